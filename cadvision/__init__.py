@@ -1,0 +1,1 @@
+"""Symbol spotting in CAD floor plans and boundary finding in noisy images."""

@@ -1,0 +1,1 @@
+"""Inferencers, their results and the model zoo."""

@@ -1,0 +1,1 @@
+"""Labelled drawings and their transforms."""

@@ -1,0 +1,1 @@
+"""The Runner, checkpoints and hooks."""

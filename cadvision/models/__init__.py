@@ -1,0 +1,1 @@
+"""Backbones and the models of both jobs."""

@@ -1,0 +1,1 @@
+"""Functions of tensors or arrays, in plain PyTorch and NumPy."""

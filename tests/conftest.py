@@ -1,0 +1,17 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def external_data():
+    """Other people's files, which cannot ship with the project."""
+    folder = os.environ.get("CADVISION_EXTERNAL_DATA")
+    if not folder:
+        pytest.skip("CADVISION_EXTERNAL_DATA is not set")
+    return Path(folder)
