@@ -3,7 +3,9 @@
 from setuptools import find_namespace_packages, setup
 
 code = find_namespace_packages(include=["cadvision", "cadvision.*"], exclude=["*.__pycache__"])
-configs = [f"cadvision.configs.{name}" for name in find_namespace_packages("configs", exclude=["*__pycache__"])]
+configs = [
+    f"cadvision.configs.{name}" for name in find_namespace_packages("configs", exclude=["*__pycache__"])
+]
 
 setup(
     packages=[*code, "cadvision.configs", *configs],
