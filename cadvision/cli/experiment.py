@@ -1,0 +1,43 @@
+"""What ``train`` and ``test`` share."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from mmengine.config import Config
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("config", help="a config file, or the name of a model")
+    parser.add_argument(
+        "--work-dir", metavar="DIR", help="for logs and checkpoints (default: work_dirs/CONFIG)"
+    )
+    parser.add_argument("--data-root", metavar="DIR", help="read the data from this folder")
+    parser.add_argument(
+        "--cfg-options",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="KEY=VALUE",
+        help="override the config, as in train_dataloader.batch_size=4",
+    )
+    parser.add_argument(
+        "--launcher",
+        choices=["none", "pytorch", "slurm", "mpi"],
+        default="none",
+        help="pytorch under torchrun",
+    )
+
+
+def configure(args: argparse.Namespace) -> "Config":
+    from cadvision.engine.config import load_config
+    from cadvision.engine.overrides import merge_options, set_data_root
+
+    cfg = load_config(args.config)
+    if args.data_root:
+        set_data_root(cfg, args.data_root)
+    merge_options(cfg, args.cfg_options)
+    cfg.launcher = args.launcher
+    cfg.work_dir = args.work_dir or cfg.get("work_dir") or str(Path("work_dirs", Path(cfg.filename).stem))
+    return cfg

@@ -1,0 +1,70 @@
+"""What the flags of ``train`` and ``test`` do to a config."""
+
+import difflib
+from collections.abc import Iterator
+from typing import Any
+
+from mmengine.config import Config, DictAction
+
+from cadvision.errors import UsageError
+
+# Read by the Runner, though a config need not set them.
+OPTIONAL_KEYS = ["work_dir", "experiment_name", "custom_hooks", "param_scheduler", "auto_scale_lr", "find_unused_parameters", "sync_bn", "model_wrapper_cfg", "activation_checkpointing", "compile"]
+STEP_COUNTS = ("begin", "end", "T_max", "step_size", "total_steps", "milestones", "periods")
+
+
+def dicts_in(node: Any) -> Iterator[dict]:
+    """Every dict in a tree of dicts and lists."""
+    if isinstance(node, dict):
+        yield node
+        node = list(node.values())
+    if isinstance(node, list | tuple):
+        for child in node:
+            yield from dicts_in(child)
+
+
+def merge_options(cfg: Config, options: list[str]) -> None:
+    """Apply ``KEY=VALUE`` pairs, whose dotted keys reach into the config."""
+    known = [*cfg.keys(), *OPTIONAL_KEYS]
+    for option in options:
+        key, equals, text = option.partition("=")
+        if not equals:
+            raise UsageError(f"--cfg-options {option}: write it as KEY=VALUE.")
+        if (top := key.split(".")[0]) not in known:
+            closest = difflib.get_close_matches(top, known, n=1, cutoff=0)[0]
+            raise UsageError(
+                f"--cfg-options {option}: the config has no key {top!r}. Did you mean {closest!r}?"
+            )
+        try:
+            cfg.merge_from_dict({key: DictAction._parse_iterable(text)})
+        except (AssertionError, KeyError, TypeError) as error:
+            raise UsageError(f"--cfg-options {option}: {error}") from error
+
+
+def set_data_root(cfg: Config, data_root: str) -> None:
+    for split in ("train", "val", "test"):
+        if loader := cfg.get(f"{split}_dataloader"):
+            loader.dataset.data_root = data_root
+
+
+def set_max_iters(cfg: Config, max_iters: int) -> None:
+    """Train for ``max_iters`` steps, with the schedule stretched or shrunk to keep its shape."""
+    ratio = max_iters / cfg.train_cfg.max_iters
+    cfg.train_cfg.max_iters = max_iters
+    schedulers = list(dicts_in(cfg.get("param_scheduler")))
+    for scheduler in schedulers:
+        for key in set(STEP_COUNTS) & set(scheduler):
+            least, value = int(key != "begin"), scheduler[key]
+            if isinstance(value, list | tuple):
+                scheduler[key] = [max(least, round(steps * ratio)) for steps in value]
+            else:
+                scheduler[key] = max(least, round(value * ratio))
+    # A warm-up of one step would never leave its starting rate.
+    cfg.param_scheduler = [s for s in schedulers if s.get("end", max_iters) - s.get("begin", 0) > 1] or None
+
+
+def drop_pretrained(cfg: Config) -> None:
+    cfg.load_from = None
+    for part in dicts_in(cfg.model):
+        if "pretrained" in part:
+            part["pretrained"] = None

@@ -1,0 +1,156 @@
+"""MMEngine's Runner, with checkpoints that cannot run code, exact resumption and DDP on CPUs."""
+
+import time
+import warnings
+from pathlib import Path
+from typing import Any
+
+import mmengine.runner
+import torch
+from mmengine.dist import is_distributed, master_only
+from mmengine.model import MMDistributedDataParallel, is_model_wrapper
+from mmengine.runner import BaseLoop
+from torch import nn
+from torch.utils.data import DataLoader
+
+from cadvision.engine.checkpoints import (
+    FORMAT,
+    last_checkpoint,
+    load_weights,
+    plain,
+    read_checkpoint,
+    write_checkpoint,
+)
+from cadvision.engine.loop import DivergedError, SeededTrainLoop
+from cadvision.engine.seeding import SeededDataset
+from cadvision.errors import CadvisionError, UsageError
+from cadvision.registry import DATASETS
+
+
+class Runner(mmengine.runner.Runner):
+    """Build it with ``Runner.from_cfg(cfg)``, then call ``train``, ``val`` or ``test``."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # What the loaded weights had cost, less this process's own clocks at that moment.
+        self._compute_origin = {"steps": 0, "cpu_seconds": -time.process_time()}
+
+    @property
+    def bare_model(self) -> nn.Module:
+        return self.model.module if is_model_wrapper(self.model) else self.model
+
+    def setup_env(self, env_cfg: dict) -> None:
+        if self.distributed and not torch.cuda.is_available() and not is_distributed():
+            torch.distributed.init_process_group("gloo")
+        super().setup_env(env_cfg)
+
+    def wrap_model(self, model_wrapper_cfg: dict | None, model: nn.Module) -> nn.Module:
+        if self.distributed and not torch.cuda.is_available():
+            unused = self.cfg.get("find_unused_parameters", False)
+            return MMDistributedDataParallel(
+                module=model, broadcast_buffers=False, find_unused_parameters=unused
+            )
+        return super().wrap_model(model_wrapper_cfg, model)
+
+    @staticmethod
+    def build_dataloader(
+        dataloader: DataLoader | dict, seed: int | None = None, diff_rank_seed: bool = False
+    ) -> DataLoader:
+        if isinstance(dataloader, dict):
+            dataset = dataloader["dataset"]
+            if isinstance(dataset, dict):
+                dataset = DATASETS.build(dataset)
+            dataloader = {**dataloader, "dataset": SeededDataset(dataset)}
+            dataloader.setdefault("sampler", {"type": "DefaultSampler", "shuffle": False})
+            if not dataloader.get("num_workers"):
+                dataloader.pop("persistent_workers", None)
+        return mmengine.runner.Runner.build_dataloader(dataloader, seed, diff_rank_seed)
+
+    def build_train_loop(self, loop: BaseLoop | dict) -> BaseLoop:
+        if isinstance(loop, BaseLoop):
+            return loop
+        options = dict(loop)
+        if (
+            options.pop("by_epoch", False)
+            or options.pop("type", "IterBasedTrainLoop") != "IterBasedTrainLoop"
+        ):
+            raise UsageError("Training counts steps. Write train_cfg = dict(by_epoch=False, max_iters=...).")
+        return SeededTrainLoop(self, self._train_dataloader, **options)
+
+    def load_or_resume(self) -> None:
+        """On resuming, the run's own last checkpoint goes before ``load_from``, which may be where it began."""
+        if self._has_loaded:
+            return
+        if self._resume and (last := last_checkpoint(Path(self.work_dir))):
+            self.resume(last)
+        elif self._load_from and self._resume and "optimizer" in read_checkpoint(self._load_from):
+            self.resume(self._load_from)
+        elif self._load_from:
+            self.load_checkpoint(self._load_from)
+        elif self._resume:
+            self.logger.warning(f"{self.work_dir} holds no checkpoint to resume: starting at step 0.")
+
+    def load_checkpoint(self, filename: str | Path) -> dict:  # type: ignore[override]
+        checkpoint = read_checkpoint(filename)
+        self.call_hook("after_load_checkpoint", checkpoint=checkpoint)
+        load_weights(self.bare_model, checkpoint, filename)
+        spent = checkpoint["meta"].get("compute", {})
+        self._compute_origin = {
+            "steps": spent.get("steps", 0),
+            "cpu_seconds": spent.get("cpu_seconds", 0) - time.process_time(),
+        }
+        self._has_loaded = True
+        self.logger.info(f"Loaded {filename}")
+        return checkpoint
+
+    def resume(self, filename: str | Path) -> None:  # type: ignore[override]
+        """Restore weights, optimiser state and step. Rates follow today's config, so a run can be extended."""
+        checkpoint = self.load_checkpoint(filename)
+        if "optimizer" not in checkpoint:
+            raise CadvisionError(f"{filename}: holds no optimiser state. Resume from an iter_N.pth file.")
+        step, seed = checkpoint["meta"]["iter"], checkpoint["meta"]["seed"]
+        if seed != self.seed:
+            self.logger.warning(f"Going on with the checkpoint's seed, {seed}.")
+            self.set_randomness(**{**self._randomness_cfg, "seed": seed})
+            self.train_loop.dataloader = self.build_dataloader(self._train_dataloader, seed)
+        self.train_loop.iter = step
+        self._compute_origin["steps"] -= step
+
+        optimizer = self.optim_wrapper.optimizer
+        optimizer.load_state_dict({**optimizer.state_dict(), "state": checkpoint["optimizer"]["state"]})
+        with warnings.catch_warnings(action="ignore"):  # about schedulers that step before their optimiser
+            for _ in range(step):
+                for scheduler in self.param_schedulers or []:
+                    if not scheduler.by_epoch:
+                        scheduler.step()
+        self.logger.info(f"Resumed at step {step}")
+
+    @master_only
+    def save_checkpoint(  # type: ignore[override]
+        self,
+        out_dir: str | Path,
+        filename: str,
+        save_optimizer: bool = True,
+        meta: dict | None = None,
+        **_: Any,
+    ) -> None:
+        meta = {"iter": self.iter, **(meta or {})}
+        weights = {key: value.cpu() for key, value in self.bare_model.state_dict().items()}
+        for key, value in weights.items():
+            if not value.isfinite().all():
+                raise DivergedError(self.work_dir, key, meta["iter"])
+        meta |= {
+            "format": FORMAT,
+            "seed": self.seed,
+            "dataset_meta": getattr(self.train_dataloader.dataset, "metainfo", {}),
+            "compute": {
+                "steps": self._compute_origin["steps"] + meta["iter"],
+                "cpu_seconds": self._compute_origin["cpu_seconds"] + time.process_time(),
+            },
+        }
+        checkpoint = {"meta": plain(meta), "state_dict": weights}
+        if save_optimizer:
+            checkpoint["optimizer"] = {"state": self.optim_wrapper.optimizer.state_dict()["state"]}
+        self.call_hook("before_save_checkpoint", checkpoint=checkpoint)
+        write_checkpoint(checkpoint, Path(out_dir, filename))
+        self.logger.info(f"Saved {Path(out_dir, filename)}")
