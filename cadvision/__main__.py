@@ -1,0 +1,3 @@
+from cadvision.cli.main import main
+
+raise SystemExit(main())
