@@ -8,13 +8,17 @@ from typing import Any
 
 import numpy as np
 import torch
+from mmengine.config import Config
 from safetensors import safe_open
 from torch import nn
 
+from cadvision.engine.catalog import bundled_weights
 from cadvision.errors import CadvisionError
 from cadvision.io.files import whole_file
+from cadvision.models.pretrained import describe_mismatch
 
 FORMAT = 1
+_ACCEPTED = "Give a .pth checkpoint from training, or a .safetensors file from tools/publish.py."
 
 
 def plain(value: Any) -> Any:
@@ -31,20 +35,59 @@ def write_checkpoint(checkpoint: dict, path: Path) -> None:
         os.fsync(file.fileno())
 
 
-def read_checkpoint(path: str | Path) -> dict:
-    """A dict with at least ``state_dict`` and ``meta``, from a training checkpoint or published weights."""
-    path = Path(path)
+def read_checkpoint(name_or_path: str | Path) -> dict:
+    """A dict with at least ``state_dict`` and ``meta``, from a weights file or a bundled model's name."""
+    path = bundled_weights(str(name_or_path)) or Path(name_or_path)
     if not path.is_file():
-        raise CadvisionError(f"{path}: no such weights file. Give the path of a .pth or .safetensors file.")
+        raise CadvisionError(f"{name_or_path}: no such weights file. {_ACCEPTED}")
+    try:
+        checkpoint = _read(path)
+    except Exception as error:  # Each decoder has its own ways to fail on bytes that are not its format.
+        raise CadvisionError(
+            f"{path}: is damaged, is not a weights file, or holds objects other than tensors and plain data, "
+            f"which could run code. {_ACCEPTED}"
+        ) from error
+    if checkpoint["meta"].get("format", FORMAT) != FORMAT:
+        raise CadvisionError(f"{path}: was written by a newer cadvision. Upgrade to read it.")
+    return checkpoint
+
+
+def _read(path: Path) -> dict:
     if path.suffix == ".safetensors":
         with safe_open(path, framework="pt") as file:
             meta = json.loads((file.metadata() or {}).get("cadvision", "{}"))
-            return {"state_dict": {key: file.get_tensor(key) for key in file.keys()}, "meta": meta}  # noqa: SIM118
-    return torch.load(path, map_location="cpu", weights_only=True)
+            return {
+                "state_dict": {key: file.get_tensor(key) for key in file.offset_keys()},
+                "meta": dict(meta),
+            }
+    checkpoint = torch.load(path, map_location="cpu", weights_only=True)
+    if "state_dict" not in checkpoint:
+        checkpoint = {"state_dict": checkpoint}
+    if not all(isinstance(value, torch.Tensor) for value in checkpoint["state_dict"].values()):
+        raise ValueError("not a state dict")
+    return {**checkpoint, "meta": dict(checkpoint.get("meta", {}))}
 
 
 def load_weights(model: nn.Module, checkpoint: dict, source: str | Path) -> None:
-    model.load_state_dict(checkpoint["state_dict"], strict=True)
+    """Load every tensor, or none."""
+    weights = checkpoint["state_dict"]
+    if mismatch := describe_mismatch(model, weights):
+        raise CadvisionError(
+            f"{source}: the weights do not fit this model ({mismatch}). Use the config they were trained with."
+        )
+    if key := first_not_finite(weights):
+        raise CadvisionError(f"{source}: {key} is not finite. Use an earlier checkpoint.")
+    model.load_state_dict(weights)
+
+
+def first_not_finite(weights: dict[str, torch.Tensor]) -> str | None:
+    return next((key for key, value in weights.items() if not value.isfinite().all()), None)
+
+
+def adopt_classes(cfg: Config, meta: dict) -> None:
+    """Size the config's model for the class table that a data set or a weights file carries, if any."""
+    if rows := meta.get("classes"):
+        cfg.model.classes = rows
 
 
 def step_checkpoints(work_dir: Path) -> dict[int, Path]:

@@ -6,19 +6,12 @@ from pathlib import Path
 from mmengine.config import Config
 from mmengine.utils import import_modules_from_strings
 
+from cadvision.engine.catalog import CONFIGS, config_names
 from cadvision.errors import CadvisionError
-
-_PACKAGE = Path(__file__).parents[1]
-# A wheel holds the configs inside the package; a checkout keeps them beside it.
-CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
-
-
-def config_names() -> list[str]:
-    return sorted(path.stem for path in CONFIGS.glob("[!_]*.py"))
 
 
 def load_config(name_or_path: str | Path) -> Config:
-    """Read a config file, or the package's config of that name. A config is code: read only those you trust."""
+    """Read a config file, or the package's config of that name. Reading a config runs it."""
     path = CONFIGS / f"{name_or_path}.py" if name_or_path in config_names() else Path(name_or_path)
     if not path.is_file():
         raise CadvisionError(

@@ -16,13 +16,13 @@ class DivergedError(CadvisionError):
 
     def __init__(self, work_dir: str, what: str, step: int) -> None:
         super().__init__(
-            f"{work_dir}: training stopped because {what} is not finite at step {step}. The checkpoints saved "
-            "before it are sound: lower the learning rate or clip the gradients, then --resume."
+            f"{work_dir}: training stopped because {what} is not finite at step {step}. Earlier "
+            "checkpoints are kept: lower the learning rate or clip the gradients, then --resume."
         )
 
 
 class SeededTrainLoop(BaseLoop):
-    """Counts steps, like ``IterBasedTrainLoop``, but step n is the same whether or not the run was resumed."""
+    """Like ``IterBasedTrainLoop``, but step n is the same whether or not the run was resumed."""
 
     epoch = 0
     max_epochs = 1

@@ -9,7 +9,18 @@ from mmengine.config import Config, DictAction
 from cadvision.errors import UsageError
 
 # Read by the Runner, though a config need not set them.
-OPTIONAL_KEYS = ["work_dir", "experiment_name", "custom_hooks", "param_scheduler", "auto_scale_lr", "find_unused_parameters", "sync_bn", "model_wrapper_cfg", "activation_checkpointing", "compile"]
+OPTIONAL_KEYS = [
+    "work_dir",
+    "experiment_name",
+    "custom_hooks",
+    "param_scheduler",
+    "auto_scale_lr",
+    "find_unused_parameters",
+    "sync_bn",
+    "model_wrapper_cfg",
+    "activation_checkpointing",
+    "compile",
+]
 STEP_COUNTS = ("begin", "end", "T_max", "step_size", "total_steps", "milestones", "periods")
 
 

@@ -15,6 +15,7 @@ from torch.utils.data import DataLoader
 
 from cadvision.engine.checkpoints import (
     FORMAT,
+    first_not_finite,
     last_checkpoint,
     load_weights,
     plain,
@@ -78,7 +79,7 @@ class Runner(mmengine.runner.Runner):
         return SeededTrainLoop(self, self._train_dataloader, **options)
 
     def load_or_resume(self) -> None:
-        """On resuming, the run's own last checkpoint goes before ``load_from``, which may be where it began."""
+        """The run's own last checkpoint goes before ``load_from``, which may be where the run began."""
         if self._has_loaded:
             return
         if self._resume and (last := last_checkpoint(Path(self.work_dir))):
@@ -104,7 +105,7 @@ class Runner(mmengine.runner.Runner):
         return checkpoint
 
     def resume(self, filename: str | Path) -> None:  # type: ignore[override]
-        """Restore weights, optimiser state and step. Rates follow today's config, so a run can be extended."""
+        """Restore weights, optimiser state and step. Rates follow the config, so a run can be extended."""
         checkpoint = self.load_checkpoint(filename)
         if "optimizer" not in checkpoint:
             raise CadvisionError(f"{filename}: holds no optimiser state. Resume from an iter_N.pth file.")
@@ -136,13 +137,13 @@ class Runner(mmengine.runner.Runner):
     ) -> None:
         meta = {"iter": self.iter, **(meta or {})}
         weights = {key: value.cpu() for key, value in self.bare_model.state_dict().items()}
-        for key, value in weights.items():
-            if not value.isfinite().all():
-                raise DivergedError(self.work_dir, key, meta["iter"])
+        if key := first_not_finite(weights):
+            raise DivergedError(self.work_dir, key, meta["iter"])
+        if classes := getattr(self.bare_model, "classes", None):
+            meta["classes"] = classes.to_plain()
         meta |= {
             "format": FORMAT,
             "seed": self.seed,
-            "dataset_meta": getattr(self.train_dataloader.dataset, "metainfo", {}),
             "compute": {
                 "steps": self._compute_origin["steps"] + meta["iter"],
                 "cpu_seconds": self._compute_origin["cpu_seconds"] + time.process_time(),

@@ -48,7 +48,7 @@ class SeededDataset(Dataset):
 
 
 def batches_from(loader: DataLoader, start: int, seed: int, rank: int) -> Iterator[Any]:
-    """The loader's batches, epoch after epoch, from step ``start`` on. Earlier steps' samples are not read."""
+    """The loader's batches, epoch after epoch, from step ``start`` on. Earlier samples are not read."""
 
     def indices() -> Iterator[list[int]]:
         assert loader.batch_sampler is not None

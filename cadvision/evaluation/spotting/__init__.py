@@ -1,1 +1,7 @@
 """Metrics of symbol spotting."""
+
+from cadvision.evaluation.spotting.boxes import BoxAPMetric
+from cadvision.evaluation.spotting.panoptic import PanopticMetric, SymPointMetric
+from cadvision.evaluation.spotting.semantic import SemanticF1Metric
+
+__all__ = ["BoxAPMetric", "PanopticMetric", "SemanticF1Metric", "SymPointMetric"]

@@ -1,0 +1,69 @@
+"""Models by name."""
+
+import copy
+from pathlib import Path
+
+import torch
+from mmengine.config import Config
+from mmengine.model import BaseModel
+from mmengine.registry import DefaultScope
+
+from cadvision.engine.catalog import CONFIGS, bundled_weights, config_names
+from cadvision.engine.checkpoints import adopt_classes, load_weights, read_checkpoint
+from cadvision.engine.config import load_config
+from cadvision.errors import CadvisionError, UsageError
+from cadvision.registry import MODELS
+
+__all__ = ["build_model", "get_model", "list_models", "load_config"]
+
+
+def list_models() -> list[str]:
+    """The names that ``get_model``, ``--model`` and ``cadvision train`` take."""
+    return config_names()
+
+
+def build_model(name_or_config: str | Path | Config) -> BaseModel:
+    """An untrained model, with its config as ``cfg``."""
+    cfg = _config(name_or_config)
+    with DefaultScope.overwrite_default_scope("cadvision"):
+        model = MODELS.build(cfg.model)
+    model.cfg = cfg
+    return model
+
+
+def get_model(
+    name_or_config: str | Path | Config, weights: str | Path | None = None, device: str | torch.device = "cpu"
+) -> BaseModel:
+    """A trained model in eval mode: with the bundled weights, or else with those of a file."""
+    try:
+        torch.empty(0, device=device)
+    except (AssertionError, ImportError, RuntimeError) as error:
+        raise UsageError(f"The device {str(device)!r} is not available here. Use cpu.") from error
+    cfg = _config(name_or_config)
+    weights = weights or _own_weights(cfg)
+    checkpoint = read_checkpoint(weights)
+    adopt_classes(cfg, checkpoint["meta"])
+    model = build_model(cfg)
+    load_weights(model, checkpoint, weights)
+    return model.to(device).eval()
+
+
+def _config(name_or_config: str | Path | Config) -> Config:
+    cfg = copy.deepcopy(name_or_config) if isinstance(name_or_config, Config) else load_config(name_or_config)
+    if "model" not in cfg:
+        raise CadvisionError(
+            f"{cfg.filename}: the config has no `model`. Give a whole config, or a model's name."
+        )
+    return cfg
+
+
+def _own_weights(cfg: Config) -> Path:
+    """Bundled weights go with the package's config only, not with a namesake such as a work folder's copy."""
+    path = Path(cfg.filename or "config")
+    weights = bundled_weights(path.stem)
+    if weights is None or path.read_bytes() != (CONFIGS / f"{path.stem}.py").read_bytes():
+        raise CadvisionError(
+            f"{path}: no weights ship for this config. Train it with `cadvision train`, then pass the "
+            "checkpoint as --weights. `cadvision models` shows which models come with weights."
+        )
+    return weights

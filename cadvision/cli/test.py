@@ -1,0 +1,21 @@
+"""``cadvision test``, also run as ``tools/test.py``."""
+
+import argparse
+
+from cadvision.cli import experiment
+
+
+def add_parser(commands: argparse._SubParsersAction) -> None:
+    parser = commands.add_parser("test", help="score a checkpoint on a config's test set")
+    experiment.add_arguments(parser)
+    parser.add_argument("checkpoint", help="a weights file, or the name of a model with bundled weights")
+    parser.add_argument("--out", metavar="DIR", help="write metrics.json and every prediction here")
+    parser.add_argument("--show-dir", metavar="DIR", help="draw the truth beside each prediction here")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    from cadvision.engine.testing import score_checkpoint
+
+    score_checkpoint(experiment.configure(args), args.checkpoint, args.out, args.show_dir)
+    return 0

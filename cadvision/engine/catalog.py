@@ -1,0 +1,34 @@
+"""Where the package keeps its configs and weights, and the metafile that describes them. Imports nothing heavy."""
+
+from pathlib import Path
+
+import yaml
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel holds the configs inside the package; a checkout keeps them beside it.
+CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
+WEIGHTS = _PACKAGE / "weights"
+METAFILE = WEIGHTS / "metafile.yaml"
+
+
+def config_names() -> list[str]:
+    return sorted(path.stem for path in CONFIGS.glob("[!_]*.py"))
+
+
+def bundled_weights(name: str) -> Path | None:
+    path = WEIGHTS / f"{name}.safetensors"
+    return path if name in config_names() and path.is_file() else None
+
+
+def read_metafile() -> dict[str, dict]:
+    """By model: ``task``, ``summary`` and ``data``; with bundled weights also ``seed``, ``compute`` and ``scores``."""
+    return yaml.safe_load(METAFILE.read_text(encoding="utf-8"))
+
+
+def describe_training(entry: dict) -> str:
+    compute = entry["compute"]
+    return f"{entry['data']}, seed {entry['seed']}, {compute['steps']:,} steps, {compute['cpu_minutes']} CPU minutes"
+
+
+def describe_scores(entry: dict) -> str:
+    return ", ".join(f"{name} {score:.3f}" for name, score in entry["scores"].items())
