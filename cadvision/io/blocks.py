@@ -1,0 +1,98 @@
+"""Geometry as files hold it: blocks that draw primitives and place other blocks."""
+
+import math
+from array import array
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+
+INHERITED_LAYER = 0
+"""What is drawn on this layer takes the layer on which its block is placed."""
+
+Point = Sequence[float]
+"""x, y and z. Depth is kept until the end, because a block may be placed on a tilted plane."""
+
+
+class Pen(NamedTuple):
+    """What the next primitives belong to. ``tag`` is the reader's own, and is handed back to it."""
+
+    layer: int = INHERITED_LAYER
+    source: int = -1
+    tag: int = -1
+
+
+class Placement(NamedTuple):
+    """A block inside another.
+
+    Attributes:
+        matrix: 4×4, from the placed block's coordinates to its parent's.
+        grid: Columns and rows of copies, which lie ``steps`` (2×3, in the parent's coordinates) apart.
+        clip: A shapely polygon in the placed block's coordinates, outside which nothing shows.
+    """
+
+    block: "Block"
+    matrix: np.ndarray
+    pen: Pen
+    grid: tuple[int, int] = (1, 1)
+    steps: np.ndarray = np.zeros((2, 3))
+    clip: Any = None
+
+
+class Block:
+    """A growing list of primitives, laid out as in ``Drawing``, and of placements.
+
+    Attributes:
+        rows: For each primitive its number of vertices, its sweep and its pen, end to end.
+    """
+
+    ROW = 2 + len(Pen._fields)
+
+    def __init__(self, name: str = "") -> None:
+        self.name = name
+        self.pen = Pen()
+        self.coordinates = array("d")
+        self.rows: list[float] = []
+        self.placements: list[Placement] = []
+        self.skipped: Counter[str] = Counter()
+
+    def __len__(self) -> int:
+        return len(self.rows) // self.ROW
+
+    def line(self, start: Point, end: Point) -> None:
+        self.coordinates.fromlist([*start, *end])
+        self.rows += (2, 0.0, *self.pen)
+
+    def chain(self, points: np.ndarray) -> None:
+        """One primitive through N×3 points."""
+        self.coordinates.frombytes(points.astype(np.float64).tobytes())
+        self.rows += (len(points), 0.0, *self.pen)
+
+    def arc(self, centre: Point, u: Point, v: Point, start: float = 0.0, sweep: float = math.tau) -> None:
+        """``centre + u cos t + v sin t`` from ``t = start``. A negative sweep runs backwards."""
+        if not (sweep and math.isfinite(start + sweep)):
+            self.skipped["degenerate"] += 1
+            return
+        cos, sin, way = math.cos(start), math.sin(start), math.copysign(1, sweep)
+        (x, y, z), (ux, uy, uz), (vx, vy, vz) = centre, u, v
+        first = x + ux * cos + vx * sin, y + uy * cos + vy * sin, z + uz * cos + vz * sin
+        cos, sin = way * cos, way * sin
+        second = x + vx * cos - ux * sin, y + vy * cos - uy * sin, z + vz * cos - uz * sin
+        self.coordinates.fromlist([x, y, z, *first, *second])
+        self.rows += (3, min(abs(sweep), math.tau), *self.pen)
+
+    @contextmanager
+    def transformed(self, matrix: np.ndarray) -> Iterator[None]:
+        """Map whatever is drawn or placed in this context by a 4×4 matrix."""
+        drawn, placed = len(self.coordinates), len(self.placements)
+        yield
+        if len(self.coordinates) > drawn:
+            points = np.frombuffer(self.coordinates)[drawn:].reshape(-1, 3)
+            points[:] = points @ matrix[:3, :3].T + matrix[:3, 3]
+            del points  # An array cannot grow while a view of it lives.
+        self.placements[placed:] = [
+            p._replace(matrix=matrix @ p.matrix, steps=p.steps @ matrix[:3, :3].T)
+            for p in self.placements[placed:]
+        ]

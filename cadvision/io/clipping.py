@@ -1,0 +1,53 @@
+"""Cutting block instances to their clipping boundaries (XCLIP)."""
+
+import numpy as np
+import shapely
+
+from cadvision.structures.drawing import Drawing
+from cadvision.structures.ragged import expand, groups
+
+_FLATNESS = 1e-5
+"""How far the chain that replaces a cut arc may stray, as a share of the size of what is clipped."""
+
+
+def clip_instances(drawing: Drawing, clips: np.ndarray, matrices: np.ndarray) -> tuple[Drawing, int]:
+    """What remains, and how many primitives lay wholly outside.
+
+    Args:
+        clips: For each block instance a polygon in its block's coordinates, or None.
+        matrices: For each block instance the 2×3 map from those coordinates to the drawing's.
+    """
+    clipped = np.append(~shapely.is_missing(clips), False)
+    parents = np.append(drawing.insert_parents, -1)
+    owner, dropped = drawing.insert, 0
+    while (owner >= 0).any():
+        parts = [drawing.take(~clipped[owner])]
+        owners = [owner[~clipped[owner]]]
+        rows = np.flatnonzero(clipped[owner])
+        for members in groups(owner[rows]):
+            instance = owner[rows[members[0]]]
+            part, outside = _clip(drawing.take(rows[members]), clips[instance], matrices[instance])
+            parts.append(part)
+            owners.append(np.full(len(part), instance))
+            dropped += outside
+        drawing, owner = Drawing.concatenate(parts), parents[np.concatenate(owners)]
+    return drawing, dropped
+
+
+def _clip(drawing: Drawing, clip: shapely.Geometry, matrix: np.ndarray) -> tuple[Drawing, int]:
+    size = np.ptp(drawing.vertices, axis=0).max()
+    window = shapely.transform(clip, lambda points: points @ matrix[:, :2].T + matrix[:, 2])
+    window = shapely.make_valid(window).buffer(1e-9 * size, join_style="mitre")  # Lines on the edge stay.
+    shapely.prepare(window)
+    flat = drawing.flatten(_FLATNESS * size)
+    lines = shapely.linestrings(flat.vertices, indices=expand(flat.counts)[0])
+    inside = shapely.covers(window, lines)
+    crossing = np.flatnonzero(shapely.intersects(window, lines) & ~inside)
+    pieces, whole = shapely.get_parts(shapely.intersection(lines[crossing], window), return_index=True)
+    real = shapely.length(pieces) > 1e-7 * size
+    pieces, rows = pieces[real], crossing[whole[real]]
+    cut = flat.take(rows).replace(
+        vertices=shapely.get_coordinates(pieces),
+        offsets=np.append(0, np.cumsum(shapely.get_num_coordinates(pieces))),
+    )
+    return Drawing.concatenate([drawing.take(inside), cut]), int((~inside).sum()) - len(np.unique(rows))

@@ -1,0 +1,44 @@
+"""Opening a DXF file with ezdxf, and the names in it."""
+
+import logging
+from pathlib import Path
+
+import ezdxf
+from ezdxf import recover
+from ezdxf.document import Drawing as Document
+from ezdxf.lldxf.encoding import decode_dxf_unicode, decode_mif_to_unicode
+
+from cadvision.io.limits import UnreadableError
+
+# Without a handler, ezdxf's notes on every oddity would go to stderr.
+logging.getLogger("ezdxf").addHandler(logging.NullHandler())
+
+_WAY_OUT = "Save it again from the CAD program, or copy it again."
+
+
+def open_document(path: Path) -> tuple[Document, list[str]]:
+    """The document, and a warning if it had to be repaired.
+
+    On damaged input ezdxf raises almost any type of exception, so all are caught.
+    """
+    try:
+        return ezdxf.readfile(path), []
+    except Exception as error:
+        cause = " ".join(str(error).removeprefix("DXFStructureError: ").split())[:120].rstrip(".")
+    content = path.read_bytes()
+    if b"SECTION" not in content:
+        raise UnreadableError("is not a DXF file. Save the drawing as DXF from the CAD program.")
+    if b"EOF" not in content[-1024:] and b"ENDSEC" not in content.partition(b"ENTITIES")[2]:
+        raise UnreadableError(f"is truncated: it ends before the drawing does. {_WAY_OUT}")
+    try:
+        document, _ = recover.readfile(path)
+    except Exception as error:
+        raise UnreadableError(f"is damaged ({cause}). {_WAY_OUT}") from error
+    if not any(len(block) for block in document.blocks if block.is_any_layout):
+        raise UnreadableError(f"is damaged ({cause}). {_WAY_OUT}")
+    return document, [f"The file is damaged ({cause}) and was repaired on reading. Check the picture."]
+
+
+def plain_name(name: str) -> str:
+    """Undo ``\\U+`` and ``\\M+`` escapes, and replace bytes that the file's code page does not have."""
+    return decode_mif_to_unicode(decode_dxf_unicode(name)).encode(errors="replace").decode()

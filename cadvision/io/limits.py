@@ -1,0 +1,27 @@
+"""How large a drawing may be. Each limit is checked before the work that it bounds."""
+
+from cadvision.errors import CadvisionError
+
+MAX_FILE_BYTES = 500_000_000
+MAX_PRIMITIVES = 5_000_000
+MAX_VERTICES = 50_000_000
+MAX_NESTING = 100
+MAX_COORDINATE = 1e15
+
+
+class UnreadableError(CadvisionError):
+    """A fault found deep in a reader, which ``reading`` completes with the file's name."""
+
+
+def check_size(amount: int, limit: int, what: str) -> None:
+    if amount > limit:
+        raise UnreadableError(
+            f"holds more than the limit of {limit:,} {what}. Save the part that you need as a file of its own."
+        )
+
+
+def check_nesting(depth: int) -> None:
+    if depth > MAX_NESTING:
+        raise UnreadableError(
+            f"nests blocks or groups deeper than the limit of {MAX_NESTING}. Explode the outer ones."
+        )
