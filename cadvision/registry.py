@@ -13,7 +13,8 @@ MODELS = _child(root.MODELS, "models.backbones", "models.spotting", "models.boun
 DATASETS = _child(root.DATASETS, "datasets.spotting", "datasets.boundaries")
 TRANSFORMS = _child(root.TRANSFORMS, "datasets.spotting", "datasets.boundaries")
 METRICS = _child(root.METRICS, "evaluation.spotting", "evaluation.boundaries")
-HOOKS = _child(root.HOOKS, "engine.hooks")
+HOOKS = _child(root.HOOKS, "engine.hooks", "engine.curriculum")
+OPTIMIZERS = _child(root.OPTIMIZERS, "engine.muon")
 OPTIM_WRAPPERS = _child(root.OPTIM_WRAPPERS, "engine.amp")
 
 # MMEngine warns whenever it builds from a registry that has no child in the default scope.
@@ -24,7 +25,6 @@ for _parent in (
     root.LOOPS,
     root.MODEL_WRAPPERS,
     root.OPTIM_WRAPPER_CONSTRUCTORS,
-    root.OPTIMIZERS,
     root.PARAM_SCHEDULERS,
     root.VISBACKENDS,
     root.VISUALIZERS,

@@ -10,7 +10,7 @@ from mmengine.registry import DefaultScope
 
 from cadvision.engine.catalog import CONFIGS, bundled_weights, config_names
 from cadvision.engine.checkpoints import adopt_classes, load_weights, read_checkpoint
-from cadvision.engine.config import load_config
+from cadvision.engine.config import explaining_mistakes, load_config, require
 from cadvision.errors import CadvisionError, UsageError
 from cadvision.registry import MODELS
 
@@ -25,7 +25,7 @@ def list_models() -> list[str]:
 def build_model(name_or_config: str | Path | Config) -> BaseModel:
     """An untrained model, with its config as ``cfg``."""
     cfg = _config(name_or_config)
-    with DefaultScope.overwrite_default_scope("cadvision"):
+    with DefaultScope.overwrite_default_scope("cadvision"), explaining_mistakes(cfg):
         model = MODELS.build(cfg.model)
     model.cfg = cfg
     return model
@@ -50,10 +50,7 @@ def get_model(
 
 def _config(name_or_config: str | Path | Config) -> Config:
     cfg = copy.deepcopy(name_or_config) if isinstance(name_or_config, Config) else load_config(name_or_config)
-    if "model" not in cfg:
-        raise CadvisionError(
-            f"{cfg.filename}: the config has no `model`. Give a whole config, or a model's name."
-        )
+    require(cfg, "model")
     return cfg
 
 

@@ -30,14 +30,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def configure(args: argparse.Namespace) -> "Config":
-    from cadvision.engine.config import load_config
+def configure(args: argparse.Namespace, *needed: str) -> "Config":
+    from cadvision.engine.config import load_config, require
     from cadvision.engine.overrides import merge_options, set_data_root
 
     cfg = load_config(args.config)
     if args.data_root:
         set_data_root(cfg, args.data_root)
     merge_options(cfg, args.cfg_options)
+    require(cfg, "model", *needed)
     cfg.launcher = args.launcher
     cfg.work_dir = args.work_dir or cfg.get("work_dir") or str(Path("work_dirs", Path(cfg.filename).stem))
     return cfg

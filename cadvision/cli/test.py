@@ -15,7 +15,8 @@ def add_parser(commands: argparse._SubParsersAction) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from cadvision.engine.testing import score_checkpoint
+    from cadvision.engine.experiments import score_checkpoint
 
-    score_checkpoint(experiment.configure(args), args.checkpoint, args.out, args.show_dir)
+    cfg = experiment.configure(args, "test_cfg", "test_dataloader", "test_evaluator")
+    score_checkpoint(cfg, args.checkpoint, args.out, args.show_dir)
     return 0

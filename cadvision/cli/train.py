@@ -23,10 +23,10 @@ def add_parser(commands: argparse._SubParsersAction) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.max_iters is not None and args.max_iters < 1:
         raise UsageError("--max-iters must be at least 1.")
+    from cadvision.engine.experiments import train
     from cadvision.engine.overrides import drop_pretrained, set_max_iters
-    from cadvision.engine.runner import Runner
 
-    cfg = experiment.configure(args)
+    cfg = experiment.configure(args, "train_cfg", "train_dataloader", "optim_wrapper")
     if args.resume:
         cfg.resume = True
     if args.amp:
@@ -35,5 +35,5 @@ def run(args: argparse.Namespace) -> int:
         set_max_iters(cfg, args.max_iters)
     if args.from_scratch:
         drop_pretrained(cfg)
-    Runner.from_cfg(cfg).train()
+    train(cfg)
     return 0

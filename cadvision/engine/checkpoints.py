@@ -10,12 +10,14 @@ import numpy as np
 import torch
 from mmengine.config import Config
 from safetensors import safe_open
+from safetensors.torch import save
 from torch import nn
 
 from cadvision.engine.catalog import bundled_weights
 from cadvision.errors import CadvisionError
 from cadvision.io.files import whole_file
 from cadvision.models.pretrained import describe_mismatch
+from cadvision.structures.classes import ClassTable
 
 FORMAT = 1
 _ACCEPTED = "Give a .pth checkpoint from training, or a .safetensors file from tools/publish.py."
@@ -35,6 +37,12 @@ def write_checkpoint(checkpoint: dict, path: Path) -> None:
         os.fsync(file.fileno())
 
 
+def write_safetensors(weights: dict[str, torch.Tensor], meta: dict, path: Path) -> None:
+    tensors = {key: value.clone(memory_format=torch.contiguous_format) for key, value in weights.items()}
+    with whole_file(path) as scratch:
+        scratch.write_bytes(save(tensors, {"cadvision": json.dumps({**meta, "format": FORMAT})}))
+
+
 def read_checkpoint(name_or_path: str | Path) -> dict:
     """A dict with at least ``state_dict`` and ``meta``, from a weights file or a bundled model's name."""
     path = bundled_weights(str(name_or_path)) or Path(name_or_path)
@@ -42,6 +50,8 @@ def read_checkpoint(name_or_path: str | Path) -> dict:
         raise CadvisionError(f"{name_or_path}: no such weights file. {_ACCEPTED}")
     try:
         checkpoint = _read(path)
+        if checkpoint["meta"].get("format", FORMAT) == FORMAT:
+            _class_names(checkpoint)
     except Exception as error:  # Each decoder has its own ways to fail on bytes that are not its format.
         raise CadvisionError(
             f"{path}: is damaged, is not a weights file, or holds objects other than tensors and plain data, "
@@ -75,6 +85,10 @@ def load_weights(model: nn.Module, checkpoint: dict, source: str | Path) -> None
         raise CadvisionError(
             f"{source}: the weights do not fit this model ({mismatch}). Use the config they were trained with."
         )
+    if _class_names(checkpoint) not in (None, getattr(getattr(model, "classes", None), "names", None)):
+        raise CadvisionError(
+            f"{source}: the weights are for other classes. To adapt them, start a new run with load_from."
+        )
     if key := first_not_finite(weights):
         raise CadvisionError(f"{source}: {key} is not finite. Use an earlier checkpoint.")
     model.load_state_dict(weights)
@@ -88,6 +102,26 @@ def adopt_classes(cfg: Config, meta: dict) -> None:
     """Size the config's model for the class table that a data set or a weights file carries, if any."""
     if rows := meta.get("classes"):
         cfg.model.classes = rows
+
+
+def carry_over_classes(model: Any, checkpoint: dict) -> dict:
+    """Fit a checkpoint to the model's class table: classes of the same name keep their weights, others start anew."""
+    old = _class_names(checkpoint)
+    if old is None or not hasattr(model, "classes") or old == model.classes.names:
+        return checkpoint
+    weights, fresh = dict(checkpoint["state_dict"]), model.state_dict()
+    for key in model.class_tensors:
+        if key in weights and weights[key].shape == (len(old), *fresh[key].shape[1:]):
+            rows = dict(zip(old, weights[key].to(fresh[key])))
+            weights[key] = torch.stack(
+                [rows.get(name, row) for name, row in zip(model.classes.names, fresh[key])]
+            )
+    return {"state_dict": weights, "meta": {**checkpoint["meta"], "classes": model.classes.to_plain()}}
+
+
+def _class_names(checkpoint: dict) -> tuple[str, ...] | None:
+    rows = checkpoint["meta"].get("classes")
+    return ClassTable.from_plain(rows).names if rows else None
 
 
 def step_checkpoints(work_dir: Path) -> dict[int, Path]:

@@ -1,13 +1,17 @@
 """Finding and reading configs."""
 
 import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from mmengine.config import Config
+from mmengine.registry import build_functions
 from mmengine.utils import import_modules_from_strings
 
 from cadvision.engine.catalog import CONFIGS, config_names
-from cadvision.errors import CadvisionError
+from cadvision.errors import CadvisionError, UsageError
 
 
 def load_config(name_or_path: str | Path) -> Config:
@@ -29,3 +33,24 @@ def load_config(name_or_path: str | Path) -> Config:
             f"{path}: the config cannot be read ({type(error).__name__}: {error})."
         ) from error
     return cfg
+
+
+@contextmanager
+def explaining_mistakes(cfg: Config) -> Iterator[None]:
+    """Report an unknown ``type`` or argument as a fault of the config. Faults inside a part keep their traceback."""
+    try:
+        yield
+    except (KeyError, TypeError) as error:
+        if traceback.extract_tb(error.__traceback__)[-1].filename != build_functions.__file__:
+            raise
+        cause = str(error.args[0]).split(". ")[0]
+        raise UsageError(
+            f"{cfg.filename}: {cause}. Check the spelling, and list your own modules in custom_imports."
+        ) from error
+
+
+def require(cfg: Config, *keys: str) -> None:
+    if missing := [key for key in keys if cfg.get(key) is None]:
+        raise CadvisionError(
+            f"{cfg.filename}: the config lacks {', '.join(missing)}. Inherit from a whole config."
+        )

@@ -1,5 +1,6 @@
 """Hooks that the default runtime and the command line install."""
 
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -72,3 +73,26 @@ class SafeCheckpointHook(Hook):
         for path in work_dir.glob("best_*.pth"):
             if path.name != name:
                 path.unlink()
+
+
+@HOOKS.register_module()
+class OutputHook(Hook):
+    """Writes each test sample's prediction into ``out``, and draws it beside the truth in ``show_dir``."""
+
+    def __init__(self, out: str | None = None, show_dir: str | None = None) -> None:
+        self.folders = {"save_prediction": out, "draw_comparison": show_dir}
+
+    def before_test(self, runner: Any) -> None:
+        # Ranks take turns at the samples. Turns past the end repeat the first ones, to keep the ranks in step.
+        self.indices = iter(range(runner.rank, len(runner.test_dataloader.dataset), runner.world_size))
+
+    def after_test_iter(
+        self, runner: Any, batch_idx: int, data_batch: Any = None, outputs: Any = None
+    ) -> None:
+        for sample, index in zip(outputs, self.indices):
+            job = import_module(
+                f"cadvision.visualization.{'spotting' if 'pred_drawing' in sample else 'boundaries'}"
+            )
+            for writer, folder in self.folders.items():
+                if folder:
+                    getattr(job, writer)(sample, Path(folder, sample.get("name") or f"{index:06d}"))

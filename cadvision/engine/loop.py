@@ -3,6 +3,7 @@
 from typing import Any
 
 import torch
+from mmengine.dist import broadcast
 from mmengine.runner import BaseLoop
 from torch import nn
 from torch.utils.data import DataLoader
@@ -54,8 +55,10 @@ class SeededTrainLoop(BaseLoop):
             self.run_iter(next(batches))
             due = self.iter >= self.val_begin and self.iter % self.val_interval == 0
             if runner.val_loop is not None and (due or self.iter == self.max_iters):
+                self._share_buffers()
                 runner.val_loop.run()
                 runner.model.train()
+        self._share_buffers()
         runner.call_hook("after_train_epoch")
         runner.call_hook("after_train")
         return runner.model
@@ -71,3 +74,8 @@ class SeededTrainLoop(BaseLoop):
             raise DivergedError(runner.work_dir, "the loss", self.iter + 1)
         runner.call_hook("after_train_iter", batch_idx=self.iter, data_batch=data_batch, outputs=losses)
         self.iter += 1
+
+    def _share_buffers(self) -> None:
+        """Each rank gathers its own batch-norm statistics. Those of rank 0 are saved, so all are to use them."""
+        for buffer in self.runner.model.buffers():
+            broadcast(buffer)

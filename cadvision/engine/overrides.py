@@ -9,18 +9,19 @@ from mmengine.config import Config, DictAction
 from cadvision.errors import UsageError
 
 # Read by the Runner, though a config need not set them.
-OPTIONAL_KEYS = [
-    "work_dir",
-    "experiment_name",
-    "custom_hooks",
-    "param_scheduler",
-    "auto_scale_lr",
-    "find_unused_parameters",
-    "sync_bn",
-    "model_wrapper_cfg",
+OPTIONAL_KEYS = (
     "activation_checkpointing",
+    "auto_scale_lr",
     "compile",
-]
+    "custom_hooks",
+    "experiment_name",
+    "find_unused_parameters",
+    "load_from",
+    "model_wrapper_cfg",
+    "param_scheduler",
+    "sync_bn",
+    "work_dir",
+)
 STEP_COUNTS = ("begin", "end", "T_max", "step_size", "total_steps", "milestones", "periods")
 
 
@@ -79,3 +80,6 @@ def drop_pretrained(cfg: Config) -> None:
     for part in dicts_in(cfg.model):
         if "pretrained" in part:
             part["pretrained"] = None
+        if inits := part.get("init_cfg"):
+            inits = inits if isinstance(inits, list) else [inits]
+            part["init_cfg"] = [init for init in inits if init["type"] != "Pretrained"] or None

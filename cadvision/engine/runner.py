@@ -1,5 +1,6 @@
 """MMEngine's Runner, with checkpoints that cannot run code, exact resumption and DDP on CPUs."""
 
+import atexit
 import time
 import warnings
 from pathlib import Path
@@ -9,12 +10,13 @@ import mmengine.runner
 import torch
 from mmengine.dist import is_distributed, master_only
 from mmengine.model import MMDistributedDataParallel, is_model_wrapper
-from mmengine.runner import BaseLoop
+from mmengine.runner import BaseLoop, LogProcessor
 from torch import nn
 from torch.utils.data import DataLoader
 
 from cadvision.engine.checkpoints import (
     FORMAT,
+    carry_over_classes,
     first_not_finite,
     last_checkpoint,
     load_weights,
@@ -22,7 +24,9 @@ from cadvision.engine.checkpoints import (
     read_checkpoint,
     write_checkpoint,
 )
+from cadvision.engine.logs import BriefLogProcessor
 from cadvision.engine.loop import DivergedError, SeededTrainLoop
+from cadvision.engine.overrides import dicts_in
 from cadvision.engine.seeding import SeededDataset
 from cadvision.errors import CadvisionError, UsageError
 from cadvision.registry import DATASETS
@@ -43,6 +47,7 @@ class Runner(mmengine.runner.Runner):
     def setup_env(self, env_cfg: dict) -> None:
         if self.distributed and not torch.cuda.is_available() and not is_distributed():
             torch.distributed.init_process_group("gloo")
+            atexit.register(torch.distributed.destroy_process_group)
         super().setup_env(env_cfg)
 
     def wrap_model(self, model_wrapper_cfg: dict | None, model: nn.Module) -> nn.Module:
@@ -76,23 +81,49 @@ class Runner(mmengine.runner.Runner):
             or options.pop("type", "IterBasedTrainLoop") != "IterBasedTrainLoop"
         ):
             raise UsageError("Training counts steps. Write train_cfg = dict(by_epoch=False, max_iters=...).")
-        return SeededTrainLoop(self, self._train_dataloader, **options)
+        return super().build_train_loop({"type": SeededTrainLoop, **options})
+
+    def build_log_processor(self, log_processor: LogProcessor | dict) -> LogProcessor:
+        if isinstance(log_processor, dict):
+            log_processor = {"type": BriefLogProcessor, **log_processor}
+        return super().build_log_processor(log_processor)
+
+    def dump_config(self) -> None:
+        """Record what a training run used, but never over the config it was read from, nor when only testing."""
+        source = self.cfg.filename and Path(self.cfg.filename).resolve()
+        if self._train_loop is not None and not (source and source.parent == Path(self.work_dir).resolve()):
+            super().dump_config()
+
+    def _own_checkpoint(self) -> Path | None:
+        return last_checkpoint(Path(self.work_dir)) if self._resume else None
+
+    def _init_model_weights(self) -> None:
+        """Pretrained weights that a checkpoint would overwrite are not fetched."""
+        if self._load_from or self._own_checkpoint():
+            return
+        for part in dicts_in([getattr(module, "init_cfg", None) for module in self.model.modules()]):
+            # MMEngine would unpickle what it downloads without restriction. It reads local files safely.
+            if part.get("type") == "Pretrained" and not Path(part["checkpoint"]).is_file():
+                raise CadvisionError(f"{part['checkpoint']}: init_cfg takes a local file. Download it first.")
+        super()._init_model_weights()
 
     def load_or_resume(self) -> None:
         """The run's own last checkpoint goes before ``load_from``, which may be where the run began."""
         if self._has_loaded:
             return
-        if self._resume and (last := last_checkpoint(Path(self.work_dir))):
+        if last := self._own_checkpoint():
             self.resume(last)
         elif self._load_from and self._resume and "optimizer" in read_checkpoint(self._load_from):
             self.resume(self._load_from)
         elif self._load_from:
-            self.load_checkpoint(self._load_from)
+            self.load_checkpoint(self._load_from, carry_classes=True)
         elif self._resume:
             self.logger.warning(f"{self.work_dir} holds no checkpoint to resume: starting at step 0.")
 
-    def load_checkpoint(self, filename: str | Path) -> dict:  # type: ignore[override]
+    def load_checkpoint(self, filename: str | Path, carry_classes: bool = False) -> dict:  # type: ignore[override]
         checkpoint = read_checkpoint(filename)
+        if carry_classes:
+            checkpoint = carry_over_classes(self.bare_model, checkpoint)
         self.call_hook("after_load_checkpoint", checkpoint=checkpoint)
         load_weights(self.bare_model, checkpoint, filename)
         spent = checkpoint["meta"].get("compute", {})

@@ -1,1 +1,6 @@
 """Raster backbones."""
+
+from cadvision.models.backbones.hrnet import HRNet
+from cadvision.models.backbones.resnet import ResNet
+
+__all__ = ["HRNet", "ResNet"]

@@ -1,0 +1,63 @@
+"""Training from a config, and scoring a checkpoint."""
+
+import json
+import tempfile
+from pathlib import Path
+
+from mmengine.config import Config
+from mmengine.registry import DefaultScope
+
+from cadvision.engine.checkpoints import adopt_classes, plain, read_checkpoint
+from cadvision.engine.config import explaining_mistakes
+from cadvision.engine.runner import Runner
+from cadvision.errors import CadvisionError
+from cadvision.io.files import whole_file
+from cadvision.registry import DATASETS
+
+
+def train(cfg: Config) -> Runner:
+    """Train the config's model for its training set's classes. Missing data is reported before anything is written."""
+    with explaining_mistakes(cfg):
+        adopt_classes(cfg, _dataset_meta(cfg.train_dataloader))
+        runner = _runner(cfg)
+        runner.train()
+    return runner
+
+
+def score_checkpoint(
+    cfg: Config, checkpoint: str, out: str | None = None, show_dir: str | None = None
+) -> dict:
+    """Run the config's test set, and write ``metrics.json`` in the work folder and in ``out``."""
+    adopt_classes(cfg, read_checkpoint(checkpoint)["meta"])
+    cfg.load_from, cfg.resume = checkpoint, False
+    cfg.train_cfg = cfg.train_dataloader = cfg.optim_wrapper = cfg.param_scheduler = None
+    if out or show_dir:
+        cfg.custom_hooks = [
+            *(cfg.get("custom_hooks") or []),
+            dict(type="OutputHook", out=out, show_dir=show_dir),
+        ]
+    with explaining_mistakes(cfg):
+        _dataset_meta(cfg.test_dataloader)
+        runner = _runner(cfg)
+        scores = plain(runner.test())
+    if runner.rank == 0:
+        for folder in filter(None, (cfg.work_dir, out)):
+            with whole_file(Path(folder, "metrics.json")) as scratch:
+                scratch.write_text(json.dumps(scores, indent=2), encoding="utf-8")
+    return scores
+
+
+def _dataset_meta(dataloader: Config) -> dict:
+    with DefaultScope.overwrite_default_scope("cadvision"):
+        return getattr(DATASETS.build(dataloader.dataset), "metainfo", {})
+
+
+def _runner(cfg: Config) -> Runner:
+    try:
+        Path(cfg.work_dir).mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=cfg.work_dir).close()
+    except OSError as error:
+        raise CadvisionError(
+            f"{cfg.work_dir}: cannot be written ({error.strerror}). Choose another --work-dir."
+        ) from error
+    return Runner.from_cfg(cfg)

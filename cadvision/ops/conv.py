@@ -1,0 +1,33 @@
+"""Convolution with its batch norm."""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+
+def conv_norm(
+    x: Tensor, conv: nn.Conv2d, norm: nn.BatchNorm2d, relu: bool = True, residual: Tensor | None = None
+) -> Tensor:
+    """``relu(norm(conv(x)) + residual)`` on B×C×H×W, for a convolution without bias.
+
+    In inference the norm is folded into the kernel. That is done afresh on each call, so that the modules keep
+    their state and no folded copy can go stale.
+    """
+    if norm.training or torch.is_grad_enabled():
+        x = norm(conv(x))
+    else:
+        assert norm.running_var is not None
+        scale = norm.weight * torch.rsqrt(norm.running_var + norm.eps)
+        bias = norm.bias - norm.running_mean * scale
+        x = F.conv2d(
+            x,
+            conv.weight * scale[:, None, None, None],
+            bias,
+            conv.stride,
+            conv.padding,
+            conv.dilation,
+            conv.groups,
+        )
+    if residual is not None:
+        x += residual
+    return x.relu_() if relu else x

@@ -1,0 +1,32 @@
+"""Running ``train`` and ``test`` from the tests."""
+
+import json
+import uuid
+from pathlib import Path
+
+import torch
+
+from cadvision.cli.main import main
+from cadvision.engine.checkpoints import read_checkpoint
+
+ROOT = Path(__file__).parents[1]
+TOY = ROOT / "tests" / "engine" / "toy_config.py"
+
+
+def run(command, *args):
+    """The exit status. MMEngine keeps one logger for each experiment's name and second, so names are unique."""
+    return main([command, *map(str, args), "--cfg-options", f"experiment_name=run{uuid.uuid4().hex}"])
+
+
+def train(work_dir, *args, config=TOY):
+    return run("train", config, "--work-dir", work_dir, *args)
+
+
+def scores_of(checkpoint, work_dir, *args, config=TOY):
+    assert run("test", config, checkpoint, "--work-dir", work_dir, *args) == 0
+    return json.loads((work_dir / "metrics.json").read_text())
+
+
+def same_weights(first, second):
+    first, second = (read_checkpoint(path)["state_dict"] for path in (first, second))
+    return first.keys() == second.keys() and all(torch.equal(first[key], second[key]) for key in first)

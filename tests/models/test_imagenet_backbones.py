@@ -1,0 +1,53 @@
+import pytest
+import torch
+from safetensors.torch import save_file
+from torch import nn
+
+from cadvision.errors import CadvisionError
+from cadvision.models.backbones import HRNet, ResNet
+
+
+# timm's counts, less its classification heads.
+@pytest.mark.parametrize(("depth", "parameters"), [(18, 11_176_512), (34, 21_284_672), (50, 23_508_032)])
+def test_resnets_have_their_published_sizes(depth, parameters):
+    with torch.device("meta"):
+        assert sum(weight.numel() for weight in ResNet(depth).parameters()) == parameters
+
+
+@pytest.mark.parametrize("build", [lambda: HRNet(4), lambda: ResNet(18), lambda: ResNet(50)])
+def test_folding_batch_norm_changes_nothing_at_any_size(build):
+    torch.manual_seed(0)
+    backbone, images = build().eval(), torch.randn(2, 3, 45, 70)
+    for norm in backbone.modules():
+        if isinstance(norm, nn.BatchNorm2d):
+            for values in (norm.weight, norm.running_var):
+                nn.init.uniform_(values, 0.5, 1.5)
+            for values in (norm.bias, norm.running_mean):
+                nn.init.normal_(values, std=0.1)
+    direct = backbone(images)
+    with torch.no_grad():
+        folded = backbone(images)
+    for fast, slow, channels, stride in zip(
+        folded, direct, backbone.out_channels, backbone.out_strides, strict=True
+    ):
+        assert fast.shape == (2, channels, -(-45 // stride), -(-70 // stride))
+        torch.testing.assert_close(fast, slow, rtol=0, atol=1e-4 * slow.max().item())
+
+
+def test_pretrained_weights_load_whole_and_leave_the_head_behind(tmp_path):
+    weights = {key: value.contiguous() for key, value in HRNet(4).state_dict().items()}
+    save_file({**weights, "classifier.weight": torch.ones(3)}, tmp_path / "model.safetensors")
+    backbone = HRNet(4, pretrained=str(tmp_path / "model.safetensors"))
+    backbone.init_weights()
+    torch.testing.assert_close(dict(backbone.state_dict()), weights, rtol=0, atol=0)
+    with pytest.raises(CadvisionError, match="another shape"):
+        HRNet(6, pretrained=str(tmp_path / "model.safetensors")).init_weights()
+
+
+def test_weights_out_of_reach_name_the_ways_on(monkeypatch):
+    def offline(*args):
+        raise ConnectionError
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
+    with pytest.raises(CadvisionError, match="--from-scratch"):
+        ResNet(18, pretrained="timm/resnet18.a1_in1k").init_weights()
