@@ -14,7 +14,7 @@ TOY = ROOT / "tests" / "engine" / "toy_config.py"
 
 
 def run(command, *args):
-    """The exit status. MMEngine keeps one logger for each experiment's name and second, so names are unique."""
+    """The exit status. MMEngine would share a logger among runs of one name in one second."""
     return main([command, *map(str, args), "--cfg-options", f"experiment_name=run{uuid.uuid4().hex}"])
 
 

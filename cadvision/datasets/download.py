@@ -15,8 +15,8 @@ from cadvision.errors import CadvisionError
 from cadvision.io.files import whole_file
 
 LICENCE = (
-    "FloorPlanCAD (Fan et al., ICCV 2021) is licensed under CC BY-NC 4.0: credit its authors, and do not use it "
-    "commercially. See https://floorplancad.github.io."
+    "FloorPlanCAD (Fan et al., ICCV 2021) is licensed under CC BY-NC 4.0: credit its authors, and do not "
+    "use it commercially. See https://floorplancad.github.io."
 )
 DRIVE_IDS = {
     "train": "16McNNY_-Y2uVnq42ntZTdYKPWgOZxwp3",
@@ -33,7 +33,7 @@ def archive_url(split: str, mirror: str | None = None) -> str:
 
 
 def download_split(split: str, out: Path, mirror: str | None = None) -> int:
-    """Make ``out/split`` unless it is there, from ``out/split.zip`` if that is there. Returns its count of SVGs."""
+    """Make ``out/split``, from ``out/split.zip`` if that is there already, and count its SVGs."""
     folder, archive = out / split, out / f"{split}.zip"
     if not folder.exists():
         if fetched := not archive.exists():

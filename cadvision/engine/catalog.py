@@ -1,4 +1,4 @@
-"""Where the package keeps its configs and weights, and the metafile that describes them. Imports nothing heavy."""
+"""The package's configs and weights, and the metafile that describes them. Imports nothing heavy."""
 
 from pathlib import Path
 
@@ -21,13 +21,14 @@ def bundled_weights(name: str) -> Path | None:
 
 
 def read_metafile() -> dict[str, dict]:
-    """By model: ``task``, ``summary`` and ``data``; with bundled weights also ``seed``, ``compute`` and ``scores``."""
+    """Each model's task, summary and data and, if its weights are bundled, seed, compute and scores."""
     return yaml.safe_load(METAFILE.read_text(encoding="utf-8"))
 
 
 def describe_training(entry: dict) -> str:
-    compute = entry["compute"]
-    return f"{entry['data']}, seed {entry['seed']}, {compute['steps']:,} steps, {compute['cpu_minutes']} CPU minutes"
+    return "{data}, seed {seed}, {steps:,} steps, {cpu_minutes} CPU minutes".format(
+        **entry, **entry["compute"]
+    )
 
 
 def describe_scores(entry: dict) -> str:

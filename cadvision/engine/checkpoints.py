@@ -52,6 +52,8 @@ def read_checkpoint(name_or_path: str | Path) -> dict:
         checkpoint = _read(path)
         if checkpoint["meta"].get("format", FORMAT) == FORMAT:
             _class_names(checkpoint)
+    except CadvisionError:
+        raise
     except Exception as error:  # Each decoder has its own ways to fail on bytes that are not its format.
         raise CadvisionError(
             f"{path}: is damaged, is not a weights file, or holds objects other than tensors and plain data, "
@@ -70,6 +72,12 @@ def _read(path: Path) -> dict:
                 "state_dict": {key: file.get_tensor(key) for key in file.offset_keys()},
                 "meta": dict(meta),
             }
+    with path.open("rb") as raw:
+        is_msgpack_map = b"\x81" <= raw.read(1) <= b"\x8f"
+    if is_msgpack_map:
+        from cadvision.models.boundaries.flax import read_flax_checkpoint
+
+        return {"state_dict": read_flax_checkpoint(path), "meta": {}}
     checkpoint = torch.load(path, map_location="cpu", weights_only=True)
     if "state_dict" not in checkpoint:
         checkpoint = {"state_dict": checkpoint}
@@ -83,7 +91,7 @@ def load_weights(model: nn.Module, checkpoint: dict, source: str | Path) -> None
     weights = checkpoint["state_dict"]
     if mismatch := describe_mismatch(model, weights):
         raise CadvisionError(
-            f"{source}: the weights do not fit this model ({mismatch}). Use the config they were trained with."
+            f"{source}: the weights do not fit this model ({mismatch}). Use the config that made them."
         )
     if _class_names(checkpoint) not in (None, getattr(getattr(model, "classes", None), "names", None)):
         raise CadvisionError(
@@ -105,7 +113,7 @@ def adopt_classes(cfg: Config, meta: dict) -> None:
 
 
 def carry_over_classes(model: Any, checkpoint: dict) -> dict:
-    """Fit a checkpoint to the model's class table: classes of the same name keep their weights, others start anew."""
+    """Fit a checkpoint to the model's class table. A class keeps the weights of its namesake, if any."""
     old = _class_names(checkpoint)
     if old is None or not hasattr(model, "classes") or old == model.classes.names:
         return checkpoint

@@ -37,9 +37,14 @@ def load_config(name_or_path: str | Path) -> Config:
 
 @contextmanager
 def explaining_mistakes(cfg: Config) -> Iterator[None]:
-    """Report an unknown ``type`` or argument as a fault of the config. Faults inside a part keep their traceback."""
+    """Blame the config for an unknown ``type`` or argument. Faults inside a part keep their traceback."""
     try:
         yield
+    except CadvisionError as error:
+        # A data loader's worker sends its fault with its traceback in the message.
+        if "in DataLoader worker process" not in str(error):
+            raise
+        raise type(error)(str(error).rpartition(f"{type(error).__name__}: ")[2].strip()) from error
     except (KeyError, TypeError) as error:
         if traceback.extract_tb(error.__traceback__)[-1].filename != build_functions.__file__:
             raise

@@ -16,7 +16,7 @@ from cadvision.registry import DATASETS
 
 
 def train(cfg: Config) -> Runner:
-    """Train the config's model for its training set's classes. Missing data is reported before anything is written."""
+    """Train the config's model for its training set's classes."""
     with explaining_mistakes(cfg):
         adopt_classes(cfg, _dataset_meta(cfg.train_dataloader))
         runner = _runner(cfg)

@@ -83,7 +83,7 @@ class OutputHook(Hook):
         self.folders = {"save_prediction": out, "draw_comparison": show_dir}
 
     def before_test(self, runner: Any) -> None:
-        # Ranks take turns at the samples. Turns past the end repeat the first ones, to keep the ranks in step.
+        # Ranks take turns at the samples. Turns past the end are repeats that keep the ranks in step.
         self.indices = iter(range(runner.rank, len(runner.test_dataloader.dataset), runner.world_size))
 
     def after_test_iter(

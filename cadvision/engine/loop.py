@@ -76,6 +76,6 @@ class SeededTrainLoop(BaseLoop):
         self.iter += 1
 
     def _share_buffers(self) -> None:
-        """Each rank gathers its own batch-norm statistics. Those of rank 0 are saved, so all are to use them."""
+        """Each rank gathers its own batch-norm statistics. Rank 0's are saved, so all score with those."""
         for buffer in self.runner.model.buffers():
             broadcast(buffer)

@@ -89,7 +89,7 @@ class Runner(mmengine.runner.Runner):
         return super().build_log_processor(log_processor)
 
     def dump_config(self) -> None:
-        """Record what a training run used, but never over the config it was read from, nor when only testing."""
+        """Record a training run's config, but never over the file that it was read from."""
         source = self.cfg.filename and Path(self.cfg.filename).resolve()
         if self._train_loop is not None and not (source and source.parent == Path(self.work_dir).resolve()):
             super().dump_config()

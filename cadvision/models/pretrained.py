@@ -13,7 +13,7 @@ _VIT_PARTS = ("norm1", "attn.qkv", "attn.proj", "norm2", "mlp.fc1", "mlp.fc2")
 
 
 def read_pretrained(source: str) -> dict[str, torch.Tensor]:
-    """The tensors of a safetensors file, or of a Hugging Face repository such as ``timm/resnet18.a1_in1k``."""
+    """Read a safetensors file, or a Hugging Face repository such as ``timm/resnet18.a1_in1k``."""
     path = source
     if not Path(source).is_file():
         from huggingface_hub import hf_hub_download
@@ -22,7 +22,7 @@ def read_pretrained(source: str) -> dict[str, torch.Tensor]:
             path = hf_hub_download(source, "model.safetensors")
         except Exception as error:  # The hub raises its own errors, its HTTP client's and the system's.
             raise CadvisionError(
-                f"{source}: the pretrained weights cannot be fetched ({type(error).__name__}). Check the name "
+                f"{source}: the weights cannot be fetched ({type(error).__name__}). Check the name "
                 "and the connection, set `pretrained` to a local .safetensors file, or pass --from-scratch."
             ) from error
     try:

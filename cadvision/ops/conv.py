@@ -10,7 +10,7 @@ def conv_norm(
 ) -> Tensor:
     """``relu(norm(conv(x)) + residual)`` on B×C×H×W, for a convolution without bias.
 
-    In inference the norm is folded into the kernel. That is done afresh on each call, so that the modules keep
+    In inference the norm is folded into the kernel. That is done on each call, so that the modules keep
     their state and no folded copy can go stale.
     """
     if norm.training or torch.is_grad_enabled():

@@ -1,7 +1,6 @@
 """FloorPlanCAD, and any other folder of SVGs labelled in its manner."""
 
 import glob
-import json
 import logging
 import re
 from collections import Counter
@@ -14,7 +13,7 @@ from mmengine.logging import print_log
 from cadvision.errors import CadvisionError, UsageError
 from cadvision.io.svg import read_svg
 from cadvision.registry import DATASETS
-from cadvision.structures.classes import FLOORPLANCAD, ClassTable
+from cadvision.structures.classes import FLOORPLANCAD
 
 SPLITS = ("train", "val", "test")
 HOLD_OUT_EVERY = 10
@@ -28,47 +27,49 @@ _WAYS_ON = (
 class FloorPlanCADDataset(BaseDataset):
     """Reads either release straight from its SVGs, and hands ``drawing`` and ``name`` to the pipeline.
 
-    Files are found at any depth. A folder called ``train``, ``val`` or ``test`` (or ``train-00`` and the like)
-    puts its files in that split; ``choose_files`` says what stands in for a missing one. A ``classes.json``
-    in ``data_root`` replaces FloorPlanCAD's class table. Other arguments are ``BaseDataset``'s.
+    Files are found at any depth. A folder called ``train``, ``val`` or ``test`` (or ``train-00`` …) puts its
+    files in that split; ``choose_files`` says what stands in for a missing one. Files from ``cadvision label``
+    may carry their own class table, which becomes ``metainfo["classes"]``. Other arguments are BaseDataset's.
     """
 
     def __init__(self, data_root: str, split: str = "train", **kwargs: Any) -> None:
         if split not in SPLITS:
             raise UsageError(f"There is no split {split!r}. Use one of {', '.join(SPLITS)}.")
-        self.root, self.split = Path(data_root), split
-        self.classes = read_class_table(self.root / "classes.json")
+        self.root = Path(data_root)
+        self.files = choose_files(self.root, split)
+        paths = (self.root / file for file in self.files)
+        example = next((path for path in paths if re.search(rb"semantic(Id|-id)", path.read_bytes())), None)
+        if example is None:
+            raise CadvisionError(
+                f"{self.root}: holds no labelled SVG files for the {split} split. {_WAYS_ON}"
+            )
+        self.example, self.classes = example, read_svg(example).classes
         metainfo = {} if self.classes == FLOORPLANCAD else {"classes": self.classes.to_plain()}
         super().__init__(data_root=str(data_root), metainfo=metainfo, **kwargs)
 
     def load_data_list(self) -> list[dict]:
-        files = choose_files(self.root, self.split)
-        if not any(re.search(rb"semantic(Id|-id)", (self.root / file).read_bytes()) for file in files):
-            raise CadvisionError(
-                f"{self.root}: holds no labelled SVG files for the {self.split} split. {_WAYS_ON}"
-            )
         # The second release repeats names across its archives.
-        uses = Counter(file.stem for file in files)
-        names = (
-            file.stem if uses[file.stem] == 1 else "-".join(file.with_suffix("").parts) for file in files
-        )
-        return [{"path": self.root / file, "name": name} for file, name in zip(files, names)]
+        uses = Counter(file.stem for file in self.files)
+        return [
+            {
+                "path": self.root / file,
+                "name": file.stem if uses[file.stem] == 1 else "-".join(file.with_suffix("").parts),
+            }
+            for file in self.files
+        ]
 
     def prepare_data(self, idx: int) -> Any:
         entry = self.get_data_info(idx)
         drawing = read_svg(entry["path"])
-        return self.pipeline({"drawing": drawing.replace(classes=self.classes), "name": entry["name"]})
-
-
-def read_class_table(path: Path) -> ClassTable:
-    if not path.is_file():
-        return FLOORPLANCAD
-    try:
-        return ClassTable.from_plain(json.loads(path.read_bytes()))
-    except (TypeError, ValueError) as error:
-        raise CadvisionError(
-            f"{path}: is not a class table ({error}). Run `cadvision label` again."
-        ) from error
+        if drawing.metres_per_unit is None:
+            raise CadvisionError(
+                f"{entry['path']}: has no labels and no known scale. Move it out of the folder."
+            )
+        if drawing.classes.names != self.classes.names:
+            raise CadvisionError(
+                f"{entry['path']}: has other classes than {self.example}. Label both with the same rules."
+            )
+        return self.pipeline({"drawing": drawing, "name": entry["name"]})
 
 
 def choose_files(root: Path, split: str) -> list[Path]:
@@ -100,6 +101,6 @@ def choose_files(root: Path, split: str) -> list[Path]:
 
 
 def find_svgs(root: Path) -> list[Path]:
-    """Sorted, and through links to folders. Hidden files, such as the twins in a macOS archive, are left out."""
+    """Sorted, through links to folders, and without hidden files such as the twins in a macOS archive."""
     paths = glob.glob("**/*.[sS][vV][gG]", root_dir=root, recursive=True)
     return sorted(Path(path) for path in paths if not path.endswith(".spotted.svg"))

@@ -23,7 +23,7 @@ class SpottingMetric(BaseMetric):
             truth, found = sample["gt_drawing"], sample["pred_drawing"]
             if truth.classes.names != found.classes.names:
                 raise CadvisionError(
-                    f"{sample.get('name', 'A drawing')}: its classes are not those that the model was trained on. "
+                    f"{sample.get('name', 'A drawing')}: its classes are not the model's. "
                     "Test on data that has the same class table."
                 )
             self.classes = truth.classes

@@ -18,7 +18,7 @@ LEAST_SIDE = 0.01
 
 @METRICS.register_module()
 class BoxAPMetric(SpottingMetric):
-    """``mAP``, ``AP50`` and ``AP75``. Every prediction counts: a tile can hold more than COCO's 100 chairs."""
+    """``mAP``, ``AP50`` and ``AP75``. Every prediction counts: a tile can exceed COCO's 100 chairs."""
 
     def compare(self, truth: Drawing, found: Drawing) -> list[np.ndarray]:
         boxes = truth.in_metres().boxes

@@ -49,7 +49,7 @@ class PanopticMetric(SpottingMetric):
 
 @METRICS.register_module()
 class SymPointMetric(PanopticMetric):
-    """The same figures, as ``SymPoint/PQ`` and so on, by the more lenient protocol of later papers' tables."""
+    """The same figures, as ``SymPoint/PQ`` and so on, by the more lenient protocol of later papers."""
 
     title = default_prefix = "SymPoint"
 

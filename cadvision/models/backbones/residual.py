@@ -70,7 +70,7 @@ def stack(
 
 
 class ImageNetBackbone(BaseModule):
-    """Maps B×3×H×W of any size, normalised as for ImageNet, to four maps of ``out_channels`` at ``out_strides``."""
+    """From ImageNet-normalised B×3×H×W of any size to maps of ``out_channels`` at ``out_strides``."""
 
     out_channels: list[int]
     out_strides = (4, 8, 16, 32)

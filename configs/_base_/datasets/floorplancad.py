@@ -1,4 +1,4 @@
-# FloorPlanCAD as `cadvision download floorplancad` leaves it. `--data-root` takes any folder of labelled SVGs.
+# FloorPlanCAD as `cadvision download floorplancad` leaves it. --data-root takes any labelled SVGs.
 
 train_dataloader = dict(
     batch_size=1,
