@@ -1,1 +1,9 @@
 """CADTransformer."""
+
+from cadvision.models.spotting.cadtransformer import CADTransformer
+from cadvision.models.spotting.grouping import MeanShiftGrouper
+from cadvision.models.spotting.heads import OffsetHead, SemanticHead
+from cadvision.models.spotting.tiler import Tiler
+from cadvision.models.spotting.transformer import KnnTransformer
+
+__all__ = ["CADTransformer", "KnnTransformer", "MeanShiftGrouper", "OffsetHead", "SemanticHead", "Tiler"]

@@ -1,0 +1,170 @@
+"""CADTransformer (Fan et al., CVPR 2022)."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from mmengine.model import BaseDataPreprocessor, BaseModel
+
+from cadvision.errors import CadvisionError
+from cadvision.models.spotting.tokeniser import RasterTokeniser
+from cadvision.ops.geometry import centre_of, main_direction, rotation
+from cadvision.registry import MODELS
+from cadvision.structures.classes import FLOORPLANCAD, ClassTable
+from cadvision.structures.drawing import Drawing
+from cadvision.structures.samples import SpottingSample
+from cadvision.structures.tile import Tile, TileBatch
+
+Config = dict[str, Any]
+# Drawings are full of round figures. This keeps them off the borders of pixels, cells and tiles, where rounding
+# errors would decide.
+_OFF_GRID = np.array([0.0123456, 0.0165432])
+
+
+class _KeepDrawings(BaseDataPreprocessor):
+    """Drawings stay in NumPy; the model moves the tiles that it cuts from them."""
+
+    def forward(self, data: dict, training: bool = False) -> dict:
+        return data
+
+
+@MODELS.register_module()
+class CADTransformer(BaseModel):
+    """Tiler, tokeniser, transformer, two heads and grouping. Inputs are ``Drawing``s whose unit is known.
+
+    Args:
+        offset_head: None groups the midpoints themselves.
+        classes: A class table in its plain form; FloorPlanCAD's if None.
+        upright: Whether to turn a sheet so that its main direction follows the axes.
+        balance: 0 gives every token the same weight in the losses, as in the paper. Above 0, tokens weigh as
+            they do in the metrics, divided by their class's total in the batch to this power.
+    """
+
+    class_tensors = ("semantic_head.classifier.weight",)
+    """The weights that have a row for each class."""
+
+    def __init__(
+        self,
+        tiler: Config,
+        backbone: Config | None,
+        transformer: Config,
+        semantic_head: Config,
+        offset_head: Config | None,
+        grouper: Config,
+        classes: list[Config] | None = None,
+        upright: bool = False,
+        balance: float = 0.0,
+        init_cfg: Config | None = None,
+    ) -> None:
+        super().__init__(_KeepDrawings(), init_cfg)
+        self.classes = FLOORPLANCAD if classes is None else ClassTable.from_plain(classes)
+        self.upright, self.balance = upright, balance
+        self.tiler, self.grouper = MODELS.build(tiler), MODELS.build(grouper)
+        self.transformer = MODELS.build(transformer)
+        width = self.transformer.width
+        self.tokeniser = RasterTokeniser(backbone, width, self.tiler.pixel, self.tiler.geometry)
+        self.semantic_head = MODELS.build(dict(semantic_head, width=width, num_classes=len(self.classes)))
+        self.offset_head = offset_head and MODELS.build(dict(offset_head, width=width))
+
+    def forward(
+        self,
+        inputs: Sequence[Drawing],
+        data_samples: Sequence[SpottingSample] | None = None,
+        mode: str = "tensor",
+    ) -> Any:
+        """``"tensor"`` returns the logits and offsets of the tokens of all the inputs' tiles."""
+        if mode == "loss":
+            return self.loss(inputs)
+        if mode == "predict":
+            return self.predict(inputs, data_samples or [SpottingSample() for _ in inputs])
+        if mode == "tensor":
+            return self._forward(self._stack([tile for _, tile in self._tiles(inputs)]))
+        raise ValueError(f"mode is 'loss', 'predict' or 'tensor', not {mode!r}")
+
+    def loss(self, inputs: Sequence[Drawing]) -> dict[str, torch.Tensor]:
+        if any(drawing.classes.names != self.classes.names for drawing in inputs):
+            raise CadvisionError(
+                "The data's classes are not the model's. Give model.classes the data's table."
+            )
+        pairs = self._tiles(inputs)
+        if not pairs:
+            return dict(loss_semantic=sum(0 * weight.sum() for weight in self.parameters()))
+        batch = self._stack([tile for _, tile in pairs])
+        logits, offsets = self._forward(batch)
+        labels = torch.from_numpy(np.concatenate([drawing.label[tile.leader] for drawing, tile in pairs]))
+        labels, weights = labels.to(logits.device), torch.ones_like(batch.weights)
+        if self.balance:
+            totals = torch.bincount(labels + 1, batch.weights) + 0.002 * batch.weights.sum()
+            weights = batch.weights / totals[labels + 1] ** self.balance
+        losses = dict(loss_semantic=self.semantic_head.loss(logits, labels, weights))
+        if self.offset_head:
+            true = [
+                self.offset_head.centres(d)[tile.leader] - tile.origin - tile.positions for d, tile in pairs
+            ]
+            losses["loss_offset"] = self.offset_head.loss(
+                offsets, offsets.new_tensor(np.concatenate(true)), weights
+            )
+        return losses
+
+    def predict(
+        self, inputs: Sequence[Drawing], data_samples: Sequence[SpottingSample]
+    ) -> Sequence[SpottingSample]:
+        for drawing, sample in zip(inputs, data_samples):
+            sample.pred_drawing = self.spot(drawing)
+        return data_samples
+
+    def spot(self, drawing: Drawing, progress: Callable[[int, int], None] | None = None) -> Drawing:
+        """The drawing with predicted label, symbol and score. ``progress`` gets tiles done and in all."""
+        sheet = self.place(drawing)
+        found = self.grouper(sheet, *self.score(sheet, progress))
+        return drawing.replace(
+            classes=self.classes, label=found.label, symbol=found.symbol, score=found.score
+        )
+
+    def place(self, drawing: Drawing) -> Drawing:
+        """In metres and, unless it is a framed tile, in a position that its geometry alone decides."""
+        sheet = drawing.in_metres().replace(classes=self.classes)
+        if sheet.frame is not None:
+            return sheet
+        if self.upright:
+            sheet = sheet.transform(rotation(-main_direction(sheet, longest=3.0)))
+        core = self.tiler.size - 2 * self.tiler.margin
+        centred = (sheet.vertices - centre_of(sheet, reach=5000.0)).round(7)
+        return sheet.replace(vertices=centred + (core / 2 + _OFF_GRID))
+
+    @torch.no_grad()
+    def score(
+        self, sheet: Drawing, progress: Callable[[int, int], None] | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Each primitive's class probabilities and symbol centre, pooled over its pieces in all tiles."""
+        scores, centres = np.zeros((len(sheet), len(self.classes)), np.float32), np.zeros((len(sheet), 2))
+        trust = np.full((len(sheet), 1), 1e-30)
+        windows = self.tiler.windows(sheet)
+        for done, (window, rows) in enumerate(windows, 1):
+            tile = self.tiler.tile(sheet, window, rows)
+            logits, offsets = self._forward(self._stack([tile]))
+            weight = tile.trust[:, None]
+            scores[tile.rows] += weight * logits.softmax(1).cpu().numpy()[tile.token]
+            centres[tile.rows] += weight * (tile.origin + tile.positions + offsets.cpu().numpy())[tile.token]
+            trust[tile.rows] += weight
+            if progress:
+                progress(done, len(windows))
+        scores /= trust
+        return scores, centres / trust
+
+    def _forward(self, batch: TileBatch) -> tuple[torch.Tensor, torch.Tensor]:
+        tokens = self.transformer(self.tokeniser(batch).float(), batch)
+        offsets = self.offset_head(tokens) if self.offset_head else torch.zeros_like(batch.positions)
+        return self.semantic_head(tokens), offsets
+
+    def _tiles(self, inputs: Sequence[Drawing]) -> list[tuple[Drawing, Tile]]:
+        sheets = [self.place(drawing) for drawing in inputs]
+        return [
+            (sheet, self.tiler.tile(sheet, *window))
+            for sheet in sheets
+            for window in self.tiler.windows(sheet)
+        ]
+
+    def _stack(self, tiles: Sequence[Tile]) -> TileBatch:
+        return TileBatch.stack(tiles, next(self.parameters()).device)

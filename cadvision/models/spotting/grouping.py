@@ -1,0 +1,44 @@
+"""From scores and centres for each primitive to labels and symbols, over a whole sheet."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cadvision.ops.clustering import group_mean, mean_shift, number
+from cadvision.registry import MODELS
+from cadvision.structures.classes import ClassTable
+from cadvision.structures.drawing import Drawing
+from cadvision.structures.ragged import groups
+
+
+@MODELS.register_module()
+@dataclass(frozen=True)
+class MeanShiftGrouper:
+    """The paper's grouping: mean shift of the predicted centres, class by class."""
+
+    def __call__(self, drawing: Drawing, scores: np.ndarray, centres: np.ndarray) -> Drawing:
+        """``drawing``, which is in metres, with its label, symbol and score columns filled in."""
+        label, ones = scores.argmax(1), np.ones(len(drawing))
+        return labelled(drawing, scores, label, cluster(drawing.classes, label, centres, ones), ones)
+
+
+def cluster(classes: ClassTable, label: np.ndarray, centres: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The symbol of each primitive, or -1 for stuff and background."""
+    symbol, count = np.full(len(label), -1), 0
+    for rows in groups(label):
+        entry = classes[label[rows[0]]]
+        if entry.thing:
+            symbol[rows] = count + mean_shift(centres[rows], entry.radius, weights[rows])
+            count = symbol[rows].max() + 1
+    return symbol
+
+
+def labelled(
+    drawing: Drawing, scores: np.ndarray, label: np.ndarray, symbol: np.ndarray, weights: np.ndarray
+) -> Drawing:
+    """Fill in the columns. A symbol's score is the mean of its primitives' scores for its class."""
+    score, thing = scores[np.arange(len(label)), label].astype(np.float64), symbol >= 0
+    symbol = symbol.copy()
+    symbol[thing] = number(symbol[thing])
+    score[thing] = group_mean(score[thing, None], symbol[thing], weights[thing])[symbol[thing], 0]
+    return drawing.replace(label=label, symbol=symbol, score=score)

@@ -1,0 +1,121 @@
+"""ViT blocks in which a primitive attends to its neighbours only."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from mmengine.model import BaseModule
+from torch import nn
+
+from cadvision.models.pretrained import load_vit_blocks
+from cadvision.models.spotting.layers import Linear, Mlp, pool
+from cadvision.ops.knn_attention import knn_attention
+from cadvision.registry import MODELS
+from cadvision.structures.tile import TileBatch
+
+_ROWS_AT_ONCE = 2048  # keeps the MLP's hidden layer in cache
+
+
+class NeighbourAttention(nn.Module):
+    """``position`` is the paper's graphic-entity position encoding; a width of 0 leaves it out."""
+
+    def __init__(self, width: int, heads: int, position_width: int) -> None:
+        super().__init__()
+        self.heads = heads
+        self.qkv, self.proj = Linear(width, 3 * width), Linear(width, width)
+        self.position = nn.ModuleDict()
+        if position_width:
+            self.position.update(dict(fc1=nn.Linear(2, position_width), fc2=nn.Linear(position_width, width)))
+
+    def forward(self, x: torch.Tensor, neighbours: torch.Tensor, positions: torch.Tensor) -> torch.Tensor:
+        encoding: Any = tuple(self.position.parameters()) or None
+        qkv = self.qkv(x).view(len(x), 3, self.heads, -1)
+        return self.proj(knn_attention(qkv, neighbours, positions, encoding))
+
+
+class NeighbourBlock(nn.Module):
+    """A pre-norm ViT block, under timm's parameter names."""
+
+    def __init__(self, width: int, heads: int, mlp_ratio: float, position_width: int) -> None:
+        super().__init__()
+        self.norm1, self.norm2 = nn.LayerNorm(width, eps=1e-6), nn.LayerNorm(width, eps=1e-6)
+        self.attn = NeighbourAttention(width, heads, position_width)
+        self.mlp = Mlp(width, int(width * mlp_ratio), width)
+
+    def forward(self, x: torch.Tensor, neighbours: torch.Tensor, positions: torch.Tensor) -> torch.Tensor:
+        x = x + self.attn(self.norm1(x), neighbours, positions)
+        runs = x.split(_ROWS_AT_ONCE) if x.is_cpu and not x.requires_grad else [x]
+        return torch.cat([run + self.mlp(self.norm2(run)) for run in runs])
+
+
+class GroupPooling(nn.Module):
+    """Tells each token what its layer, its block instance and its chain hold on average."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(width)
+        self.summaries = nn.ModuleList(Mlp(width, width, width) for _ in range(3))
+        self.gate = Linear(width, 3)
+
+    def forward(self, x: torch.Tensor, batch: TileBatch) -> torch.Tensor:
+        normed = self.norm(x)
+        gates = self.gate(normed).float().sigmoid() * (batch.groups >= 0)
+        for summary, group, gate in zip(self.summaries, batch.groups.T, gates.T):
+            group = torch.unique(group, return_inverse=True)[1]
+            x = x + gate[:, None] * summary(pool(normed, group, batch.weights + 1e-3)).float().index_select(
+                0, group
+            )
+        return x
+
+
+@MODELS.register_module()
+class KnnTransformer(BaseModule):
+    """Stages of blocks, each stage with its own neighbours from the tiler. The defaults are ViT-S.
+
+    Args:
+        depths: Blocks in each stage.
+        position_width: Hidden width of the position encoding: ``width`` if None, and off if 0.
+        position_unit: The metres that count as 1 in it. The paper scales a 14 m tile to [-1, 1].
+        fusion: Whether to return the mean of the stages' outputs, or the last one alone.
+        pool_after: The stages that are followed by pooling over layers, block instances and chains.
+        pretrained: A plain ViT to start the blocks from: a Hugging Face name or a safetensors file.
+    """
+
+    def __init__(
+        self,
+        width: int = 384,
+        heads: int = 6,
+        depths: Sequence[int] = (2, 2, 6, 2),
+        mlp_ratio: float = 4.0,
+        position_width: int | None = None,
+        position_unit: float = 7.0,
+        fusion: bool = True,
+        pool_after: Sequence[int] = (),
+        pretrained: str | None = None,
+    ) -> None:
+        super().__init__()
+        self.pretrained = pretrained
+        self.width, self.depths, self.position_unit, self.fusion = width, depths, position_unit, fusion
+        position_width = width if position_width is None else position_width
+        self.blocks = nn.ModuleList(
+            NeighbourBlock(width, heads, mlp_ratio, position_width) for _ in range(sum(depths))
+        )
+        self.pooling = nn.ModuleDict({str(stage): GroupPooling(width) for stage in pool_after})
+
+    def init_weights(self) -> None:
+        if self.pretrained:
+            load_vit_blocks(self.blocks, self.pretrained)
+
+    def forward(self, x: torch.Tensor, batch: TileBatch) -> torch.Tensor:
+        if len(batch.neighbours) != len(self.depths):
+            raise ValueError(
+                f"{len(self.depths)} stages, but the tiler has neighbours for {len(batch.neighbours)}"
+            )
+        positions, blocks, outputs = batch.positions / self.position_unit, iter(self.blocks), []
+        for stage, (depth, neighbours) in enumerate(zip(self.depths, batch.neighbours)):
+            for _ in range(depth):
+                x = next(blocks)(x, neighbours, positions)
+            if str(stage) in self.pooling:
+                x = self.pooling[str(stage)](x, batch)
+            outputs.append(x)
+        return torch.stack(outputs).mean(0) if self.fusion else x

@@ -1,0 +1,32 @@
+model = dict(
+    type="CADTransformer",
+    tiler=dict(
+        type="Tiler",
+        size=25.6,
+        margin=1.92,
+        pixel=0.04,
+        pad_to=32,
+        neighbours=[8, (10, 0.25), (10, 0.1)],
+        sample_spacing=0.3,
+        merge=0.12,
+        geometry=True,
+    ),
+    backbone=dict(
+        type="UNet", in_channels=4, widths=[16, 48, 80, 112, 128], depths=[1, 1, 2, 2, 1], finest=1
+    ),
+    transformer=dict(
+        type="KnnTransformer",
+        width=96,
+        heads=3,
+        depths=[1, 1, 1],
+        mlp_ratio=2,
+        position_width=32,
+        position_unit=0.5,
+        pool_after=[0, 1],
+    ),
+    semantic_head=dict(type="SemanticHead", hidden=128, scale=16.0, smoothing=0.02),
+    offset_head=dict(type="OffsetHead", hidden=128, weight=1.0, unit=1.0, centre="box"),
+    grouper=dict(type="MeanShiftGrouper"),
+    upright=True,
+    balance=0.4,
+)
