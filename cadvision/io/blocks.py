@@ -61,8 +61,9 @@ class Block:
     def __len__(self) -> int:
         return len(self.rows) // self.ROW
 
-    def line(self, start: Point, end: Point) -> None:
-        self.coordinates.fromlist([*start, *end])
+    def line(self, ends: list[float]) -> None:
+        """From x, y, z to x, y, z."""
+        self.coordinates.fromlist(ends)
         self.rows += (2, 0.0, *self.pen)
 
     def chain(self, points: np.ndarray) -> None:
@@ -87,12 +88,13 @@ class Block:
     def transformed(self, matrix: np.ndarray) -> Iterator[None]:
         """Map whatever is drawn or placed in this context by a 4×4 matrix."""
         drawn, placed = len(self.coordinates), len(self.placements)
-        yield
-        if len(self.coordinates) > drawn:
+        try:
+            yield
+        finally:
             points = np.frombuffer(self.coordinates)[drawn:].reshape(-1, 3)
             points[:] = points @ matrix[:3, :3].T + matrix[:3, 3]
             del points  # An array cannot grow while a view of it lives.
-        self.placements[placed:] = [
-            p._replace(matrix=matrix @ p.matrix, steps=p.steps @ matrix[:3, :3].T)
-            for p in self.placements[placed:]
-        ]
+            self.placements[placed:] = [
+                p._replace(matrix=matrix @ p.matrix, steps=p.steps @ matrix[:3, :3].T)
+                for p in self.placements[placed:]
+            ]

@@ -29,7 +29,7 @@ def _in_own_plane(block: Block, entity: Any) -> AbstractContextManager:
 
 
 def _line(block: Block, entity: Any) -> None:
-    block.line(entity.dxf.start.xyz, entity.dxf.end.xyz)
+    block.line([*entity.dxf.start.xyz, *entity.dxf.end.xyz])
 
 
 def _circle(block: Block, entity: Any, start: float = 0.0, sweep: float = math.tau) -> None:
@@ -70,7 +70,7 @@ def _bulged(block: Block, corners: Sequence[Sequence[float]], z: float, closed: 
     """Segments between ``(x, y, bulge)``. A bulge is the tangent of a quarter of its arc's angle."""
     for (x0, y0, bulge), (x1, y1, _) in pairwise(_loop(corners, closed)):
         if abs(bulge) < _MIN_BULGE:
-            block.line((x0, y0, z), (x1, y1, z))
+            block.line([x0, y0, z, x1, y1, z])
             continue
         lean = (1 / bulge - bulge) / 4
         x, y = (x0 + x1) / 2 - lean * (y1 - y0), (y0 + y1) / 2 + lean * (x1 - x0)
@@ -95,7 +95,7 @@ def _polyline(block: Block, entity: Any) -> None:
             _bulged(block, corners, entity.dxf.elevation.z, entity.is_closed)
     elif entity.is_3d_polyline:
         for start, end in pairwise(_loop([v.location.xyz for v in vertices], entity.is_closed)):
-            block.line(start, end)
+            block.line([*start, *end])
     else:
         block.skipped["MESH"] += 1
 

@@ -1,0 +1,218 @@
+"""An SVG file as a ``Drawing`` in the root's user units."""
+
+import re
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from lxml import etree
+
+from cadvision.io.blocks import INHERITED_LAYER, Block, Pen, Placement
+from cadvision.io.explode import explode
+from cadvision.io.limits import UnreadableError, check_nesting
+from cadvision.io.reading import reading, refuse_if_all_skipped
+from cadvision.io.svg import floorplancad
+from cadvision.io.svg.coordinates import (
+    Attributes,
+    Viewport,
+    affine,
+    fit_view_box,
+    parse_transform,
+    printed_scale,
+    view_box,
+)
+from cadvision.io.svg.paths import draw_path
+from cadvision.io.svg.shapes import SHAPES
+from cadvision.io.svg.styles import Styles
+from cadvision.structures.drawing import Drawing
+
+SVG = "http://www.w3.org/2000/svg"
+INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"
+_CONTAINERS = ("g", "a", "switch", "svg")
+_NOT_LINES = ("text", "flowRoot", "image", "foreignObject")
+_KINDS = {
+    tag: kind for kind in (*SHAPES, *_CONTAINERS, *_NOT_LINES, "use") for tag in (kind, f"{{{SVG}}}{kind}")
+}
+_STYLING = frozenset(["style", "class", "id", "display", "visibility"])
+_PAINT = ("fill", "stroke", "stroke-width", "tag")
+_BARE = frozenset(["d", *floorplancad.MARKS])
+_GLYPH = re.compile(r"#(glyph-?\d+-\d+|font_\d+_\w+)")
+"""How Cairo and MuPDF refer to the letters that they turn into paths."""
+
+
+def read_svg(path: str | Path) -> Drawing:
+    """Read the lines and curves, with FloorPlanCAD's labels and scale if the file is in its format."""
+    with reading(Path(path)):
+        root = _parse(Path(path))
+        attributes = dict(root.items())
+        etree.strip_attributes(root, *_PAINT)  # Far cheaper than bringing them into Python.
+        reader = _Reader(root)
+        drawing, tags = explode(reader.read())
+        drawing = drawing.replace(
+            layer_names=list(reader.layers),
+            handles=reader.handles,
+            y_down=True,
+            unit_hint=printed_scale(attributes),
+        )
+        if reader.marks or floorplancad.is_tile(attributes):
+            box = view_box(attributes)
+            frame = (box[0], box[1], box[0] + box[2], box[1] + box[3]) if box else None
+            return floorplancad.with_labels(
+                drawing.replace(frame=frame), attributes, list(reader.marks), tags
+            )
+        if "image" in drawing.skipped and len(drawing) <= 4 * drawing.skipped["image"]:
+            raise UnreadableError(
+                "only wraps an image. Export the plan from the CAD program as DXF, or as SVG with real lines."
+            )
+        refuse_if_all_skipped(drawing)
+        return drawing
+
+
+def _parse(path: Path) -> Any:
+    parser = etree.XMLParser(
+        resolve_entities="internal",
+        no_network=True,
+        huge_tree=True,
+        remove_blank_text=True,
+        collect_ids=False,
+    )
+    try:
+        root = etree.fromstring(path.read_bytes(), parser)
+    except etree.XMLSyntaxError as error:
+        raise UnreadableError(f"is truncated or not valid XML ({error.msg}). Export it again.") from error
+    if _KINDS.get(root.tag) != "svg":
+        raise UnreadableError("is XML but not SVG. Export the plan as DXF or SVG.")
+    return root
+
+
+class _Scope(NamedTuple):
+    """What an element inherits."""
+
+    viewport: Viewport
+    pen: Pen = Pen()
+    visible: bool = True
+    depth: int = 0
+
+
+class _Reader:
+    """Walks the tree. The target of a ``use`` becomes a block."""
+
+    def __init__(self, root: Any) -> None:
+        self.root = root
+        self.styles = Styles(sheet.text or "" for sheet in root.iter("{*}style"))
+        self.layers = {"0": INHERITED_LAYER}
+        self.handles: list[str] = []
+        self.marks: dict[floorplancad.Marks, int] = {}
+        self.pens: dict[tuple[Pen, floorplancad.Marks], Pen] = {}
+        self.blocks: dict[str, Block] = {}
+
+    @cached_property
+    def by_id(self) -> dict[str, Any]:
+        return {element.get("id"): element for element in reversed(list(self.root.iter(etree.Element)))}
+
+    def read(self) -> Block:
+        attributes, block = dict(self.root.items()), Block()
+        viewport = Viewport(300, 150)
+        with suppress(ValueError):
+            viewport = Viewport(*viewport.lengths(attributes, "width", "height", default="100%"))
+        if box := view_box(attributes):
+            viewport = Viewport(*box[2:])
+        self.add_all(block, self.root, _Scope(viewport))
+        return block
+
+    def add_all(self, block: Block, elements: Any, outer: _Scope) -> None:
+        check_nesting(outer.depth)
+        for element in elements:
+            if not (kind := _KINDS.get(element.tag)):
+                continue
+            attributes = dict(element.items())
+            try:
+                if kind == "path" and outer.visible and _BARE.issuperset(attributes):
+                    data = attributes.pop("d", "")
+                    block.pen = self.marked(outer.pen, tuple(attributes.items())) if attributes else outer.pen
+                    draw_path(block, data)
+                    continue
+                scope = self.styled(attributes, outer)
+                if scope is None or not (scope.visible or kind in _CONTAINERS):
+                    block.skipped["hidden"] += 1
+                elif "transform" in attributes:
+                    with block.transformed(parse_transform(attributes["transform"])):
+                        self.add(block, element, kind, attributes, scope)
+                else:
+                    self.add(block, element, kind, attributes, scope)
+            except (ValueError, ArithmeticError):
+                block.skipped[f"damaged {kind}"] += 1
+
+    def marked(self, pen: Pen, marks: floorplancad.Marks) -> Pen:
+        """This pen, tagged with an element's labels. A symbol's primitives share them, so they are read once."""
+        if (tagged := self.pens.get((pen, marks))) is None:
+            tagged = self.pens[pen, marks] = pen._replace(tag=self.marks.setdefault(marks, len(self.marks)))
+        return tagged
+
+    def styled(self, attributes: Attributes, scope: _Scope) -> _Scope | None:
+        """The scope under this element's style and id, or None if it is not displayed."""
+        if _STYLING.isdisjoint(attributes):
+            return scope
+        style = self.styles.of(attributes)
+        if style.get("display") == "none":
+            return None
+        if style.get("visibility", "inherit") != "inherit":
+            scope = scope._replace(visible=style["visibility"] == "visible")
+        if "id" in attributes:
+            self.handles.append(attributes["id"])
+            scope = scope._replace(pen=Pen(scope.pen.layer, len(self.handles) - 1))
+        return scope
+
+    def add(self, block: Block, element: Any, kind: str, attributes: Attributes, scope: _Scope) -> None:
+        block.pen = pen = scope.pen
+        if kind in SHAPES:
+            if marks := tuple(item for item in attributes.items() if item[0] in floorplancad.MARKS):
+                block.pen = self.marked(pen, marks)
+            SHAPES[kind](block, attributes, scope.viewport)
+        elif kind == "use":
+            self.place(block, attributes, scope)
+        elif kind == "svg":
+            x, y = scope.viewport.lengths(attributes, "x", "y")
+            size = scope.viewport.lengths(attributes, "width", "height", default="100%")
+            inner = Viewport(*(view_box(attributes) or size)[-2:])
+            with block.transformed(affine(e=x, f=y) @ fit_view_box(attributes, *size)):
+                self.add_all(block, element, scope._replace(viewport=inner, depth=scope.depth + 1))
+        elif kind in _CONTAINERS:
+            if name := self.layer_name(element, attributes, top=not scope.depth):
+                pen = Pen(self.layers.setdefault(name, len(self.layers)))
+            children = element
+            if kind == "switch":
+                children = [c for c in element if _KINDS.get(c.tag, "foreignObject") != "foreignObject"][:1]
+            self.add_all(block, children, scope._replace(pen=pen, depth=scope.depth + 1))
+        else:
+            block.skipped[kind] += 1
+
+    def layer_name(self, group: Any, attributes: Attributes, top: bool) -> str | None:
+        """Inkscape and LibreCAD mark their layers. In other files each outermost group is one."""
+        local = {key.rpartition("}")[2]: value for key, value in attributes.items()}
+        if not (top or "layername" in local or local.get("groupmode") == "layer"):
+            return None
+        names = (local.get(key) for key in ("layername", "label", "data-name", "id"))
+        return next(filter(None, names), f"layer {len(self.layers)}")
+
+    def place(self, block: Block, attributes: Attributes, scope: _Scope) -> None:
+        link = attributes.get("href") or attributes.get("{http://www.w3.org/1999/xlink}href", "")
+        target = self.by_id.get(link[1:]) if link.startswith("#") else None
+        if target is None or _GLYPH.fullmatch(link):
+            block.skipped["unresolved use" if target is None else "text"] += 1
+            return
+        x, y = scope.viewport.lengths(attributes, "x", "y")
+        matrix: np.ndarray = affine(e=x, f=y)
+        is_symbol = etree.QName(target).localname in ("symbol", "svg")
+        if is_symbol:
+            own = dict(target.items())
+            matrix @= fit_view_box(
+                own, *scope.viewport.lengths({**own, **attributes}, "width", "height", default="100%")
+            )
+        if link not in self.blocks:
+            self.blocks[link] = Block(link[1:])
+            inside = _Scope(scope.viewport, depth=scope.depth + 1)
+            self.add_all(self.blocks[link], target if is_symbol else [target], inside)
+        block.placements.append(Placement(self.blocks[link], matrix, scope.pen))
