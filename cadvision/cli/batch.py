@@ -52,7 +52,12 @@ def add_paths(parser: argparse.ArgumentParser) -> None:
 
 
 def find_jobs(
-    inputs: Sequence[Path], suffixes: Collection[str], out: Path, endings: Collection[str], deep: bool = False
+    inputs: Sequence[Path],
+    suffixes: Collection[str],
+    out: Path,
+    endings: Collection[str],
+    deep: bool = False,
+    reserved: Collection[str] = (),
 ) -> list[Job]:
     """List the files and name their results, so that none overwrites an input or another result.
 
@@ -60,6 +65,7 @@ def find_jobs(
         suffixes: What to take from a folder, in lower case, such as ``.dxf``.
         endings: What the command may add to a name, such as ``.spotted.svg``.
         deep: Whether to look into subfolders.
+        reserved: Other files that the command writes, in lower case.
     """
     if out.exists() and not out.is_dir():
         raise UsageError(f"{out}: is a file. Give --out a folder.")
@@ -74,7 +80,7 @@ def find_jobs(
             files.setdefault(path.resolve(), path)
 
     # Compared without case, as on Windows and macOS.
-    taken = {path.name.casefold() for path in files if path.parent == out}
+    taken = {path.name.casefold() for path in files if path.parent == out} | set(reserved)
     stems = Counter(path.stem.casefold() for path in files.values())
     names = {}
     for path in sorted(files.values(), key=lambda path: stems[path.stem.casefold()] > 1):

@@ -22,4 +22,6 @@ def whole_file(path: Path) -> Iterator[Path]:
             scratch.unlink(missing_ok=True)
     except OSError as error:
         cause = error.strerror or error
-        raise CadvisionError(f"{path}: cannot be written ({cause}). Free space or choose another folder.") from error
+        raise CadvisionError(
+            f"{path}: cannot be written ({cause}). Free space or choose another folder."
+        ) from error

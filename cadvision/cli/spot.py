@@ -1,0 +1,64 @@
+"""``cadvision spot``."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+from cadvision.cli import batch
+from cadvision.io.formats import DEFAULT_SPOT_FORMATS, DRAWING_SUFFIXES, SPOT_ENDINGS
+from cadvision.structures.units import METRES, metres_per
+
+if TYPE_CHECKING:
+    from cadvision.io.takeoff import Total
+
+SUMS = "totals.csv"
+
+
+def add_parser(commands: argparse._SubParsersAction) -> None:
+    parser = commands.add_parser(
+        "spot", help="find the doors, walls, fixtures and furniture in DXF or SVG plans"
+    )
+    batch.add_arguments(parser, "cadtransformer_lite", SPOT_ENDINGS, DEFAULT_SPOT_FORMATS)
+    add_units(parser)
+    parser.set_defaults(run=run)
+
+
+def add_units(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--units",
+        metavar="UNIT",
+        help=f"{', '.join(METRES)}, or the metres in one drawing unit (default: inferred from the geometry)",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    units = None if args.units is None else metres_per(args.units)
+    endings = [ending for kind in SPOT_ENDINGS.values() for ending in kind]
+    jobs = batch.find_jobs(args.inputs, DRAWING_SUFFIXES, args.out, endings, reserved=[SUMS])
+
+    from cadvision.apis.spotting import SpottingInferencer
+    from cadvision.cli import report
+    from cadvision.io.spot_csv import write_totals
+    from cadvision.io.takeoff import add_up
+
+    inferencer = SpottingInferencer(args.model, args.weights, args.device)
+    done: list[tuple[str, list[Total]]] = []
+
+    def work(job: batch.Job, progress: batch.Progress) -> None:
+        result = inferencer(job.path, units=units, progress=progress)
+        written = result.save(args.out, args.formats, job.name)
+        done.append((job.name + job.path.suffix, result.totals))
+        report.warnings(job.path, result.drawing)
+        report.heading(f"{job.path}: {len(result.symbols):,} symbols in {len(result.drawing):,} primitives")
+        report.fact("unit", report.unit(result.drawing, result.unit_reason))
+        report.fact("skipped", report.counts(result.drawing.skipped))
+        report.fact("wrote", ", ".join([str(written[0]), *(path.name for path in written[1:])]))
+        report.totals(result.totals)
+
+    status = batch.run_jobs(jobs, work)
+    if len(jobs) > 1 and done:
+        report.heading(f"{len(done)} of {len(jobs)} drawings together")
+        if "csv" in args.formats:
+            write_totals(done, args.out / SUMS)
+            report.fact("wrote", str(args.out / SUMS))
+        report.totals(add_up(total for _, totals in done for total in totals))
+    return status

@@ -1,0 +1,60 @@
+"""What testing writes about each drawing."""
+
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from cadvision.io.files import whole_file
+from cadvision.io.labels import write_labels
+from cadvision.ops.footprints import footprints, main_view
+from cadvision.structures.drawing import Drawing
+from cadvision.structures.samples import SpottingSample
+from cadvision.visualization.picture import IGNORED_COLOUR
+
+
+def save_prediction(data_sample: SpottingSample, path_without_suffix: str | Path) -> None:
+    write_labels(data_sample.pred_drawing, f"{path_without_suffix}.labels.svg")
+
+
+def draw_comparison(data_sample: SpottingSample, path_without_suffix: str | Path) -> None:
+    """A PNG of the truth beside the prediction, with a box around each symbol."""
+    truth, prediction = data_sample.gt_drawing, data_sample.pred_drawing
+    figure = Figure((16, 9), 120, layout="constrained")
+    for axes, drawing, title in zip(figure.subplots(1, 2), (truth, prediction), ("truth", "prediction")):
+        _draw(axes, drawing)
+        axes.set_title(title)
+    shown = {
+        d.classes[label].name: d.classes[label].colour
+        for d in (truth, prediction)
+        for label in np.unique(d.label[d.label > 0])
+    }
+    keys = [Line2D([], [], color=colour, linewidth=3) for colour in shown.values()]
+    if keys:
+        legend = figure.legend(keys, list(shown), loc="outside lower center", ncols=10, frameon=False)
+        for text in legend.get_texts():
+            text.set_parse_math(False)
+    with whole_file(Path(f"{path_without_suffix}.png")) as scratch:
+        figure.savefig(scratch)
+
+
+def _draw(axes: Axes, drawing: Drawing) -> None:
+    x0, y0, x1, y1 = drawing.frame or main_view(drawing)
+    tolerance = max(x1 - x0, y1 - y0) / 4000
+    colours = np.array([*(entry.colour for entry in drawing.classes.entries), IGNORED_COLOUR])
+    segments, owner = drawing.segments(tolerance)
+    order = np.argsort(drawing.label[owner], kind="stable")
+    symbols = footprints(drawing, tolerance)
+    boxes, tints = list(symbols.corners), colours[drawing.label[symbols.first]].tolist()
+    axes.add_collection(PolyCollection(boxes, facecolors=tints, edgecolors=tints, alpha=0.15))
+    axes.add_collection(
+        LineCollection(
+            list(segments[order]), colors=colours[drawing.label[owner[order]]].tolist(), linewidths=0.8
+        )
+    )
+    axes.set(
+        xlim=(x0, x1), ylim=(y1, y0) if drawing.y_down else (y0, y1), aspect="equal", xticks=[], yticks=[]
+    )
