@@ -23,7 +23,7 @@ def rasterise(segments: np.ndarray, values: np.ndarray, shape: tuple[int, int]) 
     >>> rasterise(np.array([[[0, 1.5], [3, 1.5]]]), np.ones((1, 1)), (3, 3))[..., 0].tolist()
     [[0.0, 0.0, 0.0], [1.0, 1.0, 1.0], [0.0, 0.0, 0.0]]
     """
-    height, width = shape
+    height, width = map(int, shape)
     start, along = segments[:, 0].astype(np.float32), (segments[:, 1] - segments[:, 0]).astype(np.float32)
     lengths = np.hypot(*along.T)
     dots = np.ceil(lengths - 1e-3).clip(1).astype(np.int64)

@@ -5,6 +5,7 @@ import torch
 import torch.nn.functional as F
 from torch import nn
 
+from cadvision.errors import UsageError
 from cadvision.models.spotting.layers import Linear, Mlp
 from cadvision.ops.clustering import group_boxes, group_mean, number
 from cadvision.registry import MODELS
@@ -51,7 +52,7 @@ class OffsetHead(nn.Module):
     ) -> None:
         super().__init__()
         if centre not in ("mean", "box"):
-            raise ValueError(f"centre is 'mean' or 'box', not {centre!r}")
+            raise UsageError(f"centre is 'mean' or 'box', not {centre!r}")
         self.weight, self.unit, self.centre = weight, unit, centre
         self.mlp = Mlp(width, hidden, 2)
 

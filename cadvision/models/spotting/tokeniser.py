@@ -6,6 +6,7 @@ import torch
 import torch.nn.functional as F
 from mmengine.model import BaseModule
 
+from cadvision.errors import UsageError
 from cadvision.models.spotting.features import GEOMETRY_FEATURES
 from cadvision.models.spotting.layers import Linear, Mlp
 from cadvision.registry import MODELS
@@ -27,7 +28,7 @@ class RasterTokeniser(BaseModule):
     def __init__(self, backbone: dict[str, Any] | None, width: int, pixel: float, geometry: bool) -> None:
         super().__init__()
         if backbone is None and not geometry:
-            raise ValueError("a tokeniser without a backbone needs geometry=True in the tiler")
+            raise UsageError("a tokeniser without a backbone needs geometry=True in the tiler")
         self.pixel = pixel
         self.backbone = backbone and MODELS.build(backbone).to(memory_format=torch.channels_last)
         self.project = Linear(sum(self.backbone.out_channels), width) if self.backbone else None

@@ -7,6 +7,7 @@ import torch
 from mmengine.model import BaseModule
 from torch import nn
 
+from cadvision.errors import UsageError
 from cadvision.models.pretrained import load_vit_blocks
 from cadvision.models.spotting.layers import Linear, Mlp, pool
 from cadvision.ops.knn_attention import knn_attention
@@ -108,7 +109,7 @@ class KnnTransformer(BaseModule):
 
     def forward(self, x: torch.Tensor, batch: TileBatch) -> torch.Tensor:
         if len(batch.neighbours) != len(self.depths):
-            raise ValueError(
+            raise UsageError(
                 f"{len(self.depths)} stages, but the tiler has neighbours for {len(batch.neighbours)}"
             )
         positions, blocks, outputs = batch.positions / self.position_unit, iter(self.blocks), []

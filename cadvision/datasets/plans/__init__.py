@@ -1,0 +1,1 @@
+"""A generator of labelled floor plans. Lengths are metres."""

@@ -1,0 +1,147 @@
+"""Doors and windows, set into the walls."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+from cadvision.datasets.plans.layout import Room, Wall
+from cadvision.datasets.plans.pen import Pen
+from cadvision.datasets.plans.sheet import Sheet
+from cadvision.datasets.plans.symbols import circulation, doors, windows
+
+# The family and the usual widths of each class.
+_FAMILIES: dict[str, tuple[Callable[..., Pen], tuple[float, ...]]] = {
+    "single door": (doors.single_door, (0.6, 0.7, 0.8, 0.8, 0.9, 0.9, 1.0, 1.0, 1.1, 1.2)),
+    "double door": (doors.double_door, (0.8, 1.0, 1.2, 1.3, 1.4, 1.5, 1.5, 1.6, 1.8, 2.0, 2.4)),
+    "sliding door": (doors.sliding_door, (0.9, 1.2, 1.5, 1.8, 2.1, 2.4, 3.0)),
+    "folding door": (doors.folding_door, (0.9, 1.5, 1.8, 2.7)),
+    "revolving door": (doors.revolving_door, (2.0, 2.4, 3.0)),
+    "rolling door": (doors.rolling_door, (2.4, 3.0, 4.0)),
+    "opening symbol": (doors.opening, (0.9, 1.2, 1.8)),
+    "window": (
+        windows.window,
+        (0.5, 0.6, 0.9, 1.0, 1.2, 1.2, 1.5, 1.5, 1.8, 1.8, 2.1, 2.4, 2.7, 3.0, 3.6, 4.5, 6.0),
+    ),
+    "bay window": (windows.bay_window, (1.5, 1.8, 2.4)),
+    "blind window": (windows.blind_window, (0.8, 1.2, 1.8)),
+}
+_INNER_DOORS = {
+    "single door": 14,
+    "double door": 4.5,
+    "sliding door": 1.8,
+    "folding door": 0.5,
+    "opening symbol": 0.5,
+    "gap": 1.2,
+}
+_OUTER_DOORS = {
+    "single door": 4,
+    "double door": 6,
+    "sliding door": 2,
+    "revolving door": 1,
+    "rolling door": 1.2,
+}
+
+
+def add_openings(sheet: Sheet, rooms: list[Room], walls: list[Wall]) -> None:
+    d = sheet.dice
+    for room in rooms:
+        if room.use in ("corridor", "shaft"):
+            continue
+        ranked = sorted(room.walls, key=lambda w: d(0, 1) + 2 * w.outer - _on_corridor(w) - (w.length > 1.4))
+        for wall in ranked[: d.pick(1, 1, 1, 2)]:
+            kind = "gap" if room.use == "lift" else d.weighted(_INNER_DOORS)
+            side = (1 if wall.left is room else -1) * d.pick(1, 1, 1, -1)
+            _door(sheet, wall, kind, side)
+    glazed, curtain = d.pick(0.0, 0.6, 0.8, 0.9, 0.9, 0.95), d.maybe(0.15, 0.2, 0.7)
+    for wall in walls:
+        outside = 1 if wall.left is None else -1
+        if not wall.outer:
+            if d.chance(0.04):
+                _windows(sheet, wall, outside)
+        elif d.chance(curtain) and wall.length > 2.5 and not wall.openings:
+            _run(sheet, wall, "curtain wall", windows.curtain_wall, outside)
+        else:
+            if d.chance(0.2) and _door(sheet, wall, d.weighted(_OUTER_DOORS), d.sign()) and d.chance(0.3):
+                middle = sum(wall.openings[-1][:2]) / 2
+                steps = circulation.steps(d, d(2, 4), d(0.8, 1.8))
+                sheet.place(
+                    [("stairs", steps)], *wall.at(middle, outside * wall.thick / 2), wall.angle, sy=outside
+                )
+            elif d.chance(0.08) and wall.length > 2:
+                _balcony(sheet, wall, outside)
+            if d.chance(glazed):
+                _windows(sheet, wall, outside)
+
+
+def _on_corridor(wall: Wall) -> bool:
+    return any(room and room.use == "corridor" for room in (wall.left, wall.right))
+
+
+def _width(sheet: Sheet, kind: str, room: float) -> float:
+    widths = [width for width in _FAMILIES.get(kind, _FAMILIES["opening symbol"])[1] if width <= room]
+    return sheet.dice.choice(widths) if widths else 0.0
+
+
+def _door(sheet: Sheet, wall: Wall, kind: str, side: int) -> bool:
+    d = sheet.dice
+    clear = d(0.12, 0.4)
+    if not (width := _width(sheet, kind, wall.length - 2 * clear)):
+        return False
+    last = wall.length - clear - width
+    start = d.pick(clear, last, d(clear, last))
+    done = _set(sheet, wall, kind, start, width, side)
+    if done and d.chance(0.08):
+        _set(sheet, wall, d.pick(kind, kind, "window"), start + width + d.maybe(0.7, 0.05, 0.3), width, side)
+    return done
+
+
+def _windows(sheet: Sheet, wall: Wall, outside: int) -> None:
+    d = sheet.dice
+    kind = d.weighted({"window": 20, "bay window": wall.outer, "blind window": 0.8})
+    if not (width := _width(sheet, kind, wall.length - 0.4)):
+        return
+    pier = d.pick(d(0.15, 0.6), d(0.4, 1.5), d(0.4, 2.5)) + 0.5 * (kind == "bay window")
+    count = max(1, int((wall.length - 0.4 + pier) / (width + pier)))
+    first = (wall.length - count * (width + pier) + pier) / 2
+    for index in range(count):
+        _set(sheet, wall, kind, first + index * (width + pier), width, outside)
+
+
+def _set(sheet: Sheet, wall: Wall, kind: str, start: float, width: float, side: int) -> bool:
+    """Set one symbol into the wall, if there is room, and keep the floor before a door free."""
+    end = start + width
+    if end > wall.length - 0.1 or any(start < high - 1e-6 and low < end for low, high, _ in wall.openings):
+        return False
+    wall.openings.append((start, end, kind))
+    if kind in _FAMILIES:
+        symbol = sheet.styled(_FAMILIES[kind][0], width, wall.thick)
+        sheet.place([(kind, symbol)], *wall.at(start + width / 2), wall.angle, sheet.dice.sign(), side)
+    for room, towards in ((wall.left, 1), (wall.right, -1)):
+        if room and "window" not in kind:
+            reach = wall.thick / 2 + (min(width, 0.9) if towards == side else 0.3)
+            (x0, y0), (x1, y1) = wall.at(start), wall.at(end, towards * reach)
+            room.taken.append((min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)))
+    return True
+
+
+def _run(sheet: Sheet, wall: Wall, kind: str, family: Callable[..., Pen], side: int) -> None:
+    wall.openings.append((0.2, wall.length - 0.2, kind))
+    sheet.place(
+        [(kind, sheet.styled(family, wall.length - 0.4, wall.thick))],
+        *wall.at(wall.length / 2),
+        wall.angle,
+        sy=side,
+    )
+
+
+def _balcony(sheet: Sheet, wall: Wall, outside: int) -> None:
+    near, far = outside * wall.thick / 2, outside * sheet.dice(1.2, 2.0)
+    corners = [
+        complex(*wall.at(*spot)) for spot in ((0, near), (0, far), (wall.length, far), (wall.length, near))
+    ]
+    for start, end in pairwise(corners):
+        edge = Wall(start, end, 0.05)
+        sheet.place(
+            [("railing", sheet.styled(windows.railing, edge.length, 0.05))],
+            *edge.at(edge.length / 2),
+            edge.angle,
+        )

@@ -1,0 +1,49 @@
+"""A whole plan from a seed."""
+
+from cadvision.datasets.plans.annotations import Grid, draw_axes, draw_over_rooms, draw_surroundings
+from cadvision.datasets.plans.dice import Dice
+from cadvision.datasets.plans.drafting import draft
+from cadvision.datasets.plans.layout import Room, lay_out
+from cadvision.datasets.plans.openings import add_openings
+from cadvision.datasets.plans.rooms import furnish
+from cadvision.datasets.plans.sheet import Sheet
+from cadvision.datasets.plans.walls import draw_curved_wall, draw_walls
+from cadvision.structures.drawing import Drawing
+
+
+def generate_plan(seed: int, index: int = 0) -> Drawing:
+    """Plan ``index`` of the series ``seed``: a labelled building of 12 to 28 m, in metres."""
+    d = Dice(f"{seed} {index}")
+    sheet, width, height = Sheet(d), round(d(14, 28), 1), round(d(12, 20), 1)
+    rooms, walls = lay_out(d, width, height)
+    grid = _grid(d, rooms)
+    columns = [(x, y) for x in grid[0] for y in grid[1] if d.chance(0.9)] if d.chance(0.45) else []
+    for room in rooms:
+        room.taken += [(x - 0.3, y - 0.3, x + 0.3, y + 0.3) for x, y in columns]
+    add_openings(sheet, rooms, walls)
+    blocked = [complex(*wall.at((low + high) / 2)) for wall in walls for low, high, _ in wall.openings]
+    draw_walls(
+        sheet, walls, [spot for spot in columns if all(abs(complex(*spot) - at) > 0.8 for at in blocked)]
+    )
+    if d.chance(0.12):
+        draw_curved_wall(sheet, d(4, width - 4), 0, d(0.15, 0.35))
+    bare = d.chance(0.3)
+    for room in rooms:
+        furnish(sheet, room, bare)
+    if d.chance(0.6):
+        draw_axes(sheet, grid, (width, height))
+    draw_over_rooms(sheet, rooms, walls)
+    draw_surroundings(sheet, width, height)
+    return draft(sheet)
+
+
+def _grid(d: Dice, rooms: list[Room]) -> Grid:
+    """Where the axes lie: on some of the walls' centre lines, and across the widest rooms."""
+    least, grid = d(2, 6), ([0.0], [0.0])
+    for axis, stops in enumerate(grid):
+        for level in sorted({room.box[axis + 2] for room in rooms}):
+            if level - stops[-1] > 9:
+                stops.append((level + stops[-1]) / 2)
+            if level - stops[-1] > least:
+                stops.append(level)
+    return grid

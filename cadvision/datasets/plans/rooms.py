@@ -1,0 +1,159 @@
+"""Furnishing a room for its use."""
+
+import cmath
+from collections.abc import Callable
+from functools import lru_cache
+
+from cadvision.datasets.plans import suites
+from cadvision.datasets.plans.dice import Dice
+from cadvision.datasets.plans.layout import Room
+from cadvision.datasets.plans.pen import PI, Box
+from cadvision.datasets.plans.sheet import Item, Sheet, moved
+from cadvision.datasets.plans.suites import Suite, alone
+from cadvision.datasets.plans.symbols import appliances, circulation, clutter, furniture, sanitary
+
+_TOILET, _BASIN = alone("toilet", sanitary.toilet), alone("sink", sanitary.basin)
+_TUB, _SHOWER = alone("bath tub", sanitary.bath_tub), alone("bath", sanitary.shower)
+_WARDROBE, _TV = alone("wardrobe", furniture.wardrobe), alone("tv cabinet", furniture.tv_cabinet)
+_FRIDGE, _WASHER = (
+    alone("refrigerator", appliances.refrigerator),
+    alone("washing machine", appliances.washing_machine),
+)
+_COOLER, _BENCH = alone("air conditioner", appliances.air_conditioner), alone("chair", furniture.bench)
+
+# For each use: a suite, how it stands (at a "wall", "free" or in a "grid"), and how likely it is.
+_CONTENTS: dict[str, list[tuple[Suite, str, float]]] = {
+    "bedroom": [(suites.bed, "wall", 1), (suites.bed, "wall", 0.25), (_WARDROBE, "wall", 0.8), (_TV, "wall", 0.5), (suites.workplace, "wall", 0.3), (suites.armchairs, "wall", 0.4), (_COOLER, "wall", 0.25)],
+    "living": [(suites.lounge, "wall", 1), (_TV, "wall", 0.7), (suites.dining, "free", 0.7), (suites.armchairs, "free", 0.4), (suites.cabinets, "wall", 0.5), (suites.pot_plant, "wall", 0.5), (_COOLER, "wall", 0.2), (suites.open_stairs, "wall", 0.15)],
+    "kitchen": [(suites.kitchen, "wall", 1), (suites.kitchen, "wall", 0.4), (_FRIDGE, "wall", 0.8), (suites.island, "free", 0.4), (suites.dining, "free", 0.4), (_WASHER, "wall", 0.3), (suites.cabinets, "wall", 0.4)],
+    "bathroom": [(_TUB, "wall", 0.55), (_TOILET, "wall", 1), (_BASIN, "wall", 0.6), (suites.basins, "wall", 0.5), (_SHOWER, "wall", 0.5), (_WASHER, "wall", 0.25), (_TOILET, "wall", 0.15)],
+    "toilets": [(suites.cubicles, "wall", 1), (suites.basins, "wall", 1), (suites.cubicles, "wall", 0.7), (suites.urinals, "wall", 0.8), (_BASIN, "wall", 0.6), (_TOILET, "wall", 0.3)],
+    "office": [(suites.workplaces, "grid", 0.5), (suites.workplace, "free", 0.8), (suites.workplace, "wall", 0.7), (suites.cabinets, "wall", 0.8), (suites.armchairs, "wall", 0.5), (suites.lounge, "wall", 0.2), (suites.pot_plant, "wall", 0.5)],
+    "meeting": [(suites.meeting, "free", 1), (suites.cabinets, "wall", 0.6), (suites.pot_plant, "wall", 0.5), (_TV, "wall", 0.2)],
+    "dining": [(suites.dining, "grid", 1), (suites.island, "free", 0.3), (suites.pot_plant, "wall", 0.5)],
+    "classroom": [(suites.workplace, "wall", 0.6), (suites.school_desk, "grid", 0.8), (suites.cabinets, "wall", 0.4)],
+    "seating": [(suites.seating, "grid", 1)],
+    "store": [(suites.cabinets, "wall", 0.6), (_WARDROBE, "wall", 0.4), (_WASHER, "wall", 0.3), (_BASIN, "wall", 0.3)],
+    "corridor": [(suites.pot_plant, "wall", 0.3), (_BENCH, "wall", 0.3), (suites.armchairs, "wall", 0.15)],
+    "empty": [(suites.open_stairs, "wall", 0.5), (suites.open_stairs, "free", 0.3), (_BENCH, "free", 0.3), (suites.pot_plant, "free", 0.4)],
+    "escalators": [(suites.escalators, "free", 1), (suites.open_stairs, "wall", 0.5)],
+    "parking": [(suites.parking, "grid", 1)],
+}  # fmt: skip
+_FIXED_USES = ("bathroom", "toilets", "escalators", "parking", "empty")
+_TRIES = 8
+_MOST_IN_A_GRID = 12
+
+
+def furnish(sheet: Sheet, room: Room, bare: bool) -> None:
+    """A bare plan shows what is built in, but no furniture."""
+    x0, y0, x1, y1 = room.floor
+    if room.use in ("stairs", "lift"):
+        _fill(sheet, room)
+    elif room.use == "shaft":
+        sheet.place(
+            [("shaft", clutter.shaft(sheet.dice, (x1 - x0) / 2, (y1 - y0) / 2))], (x0 + x1) / 2, (y0 + y1) / 2
+        )
+    elif not bare or room.use in _FIXED_USES:
+        for suite, manner, chance in _CONTENTS[room.use]:
+            if sheet.dice.chance(chance):
+                _MANNERS[manner](sheet, room, *sheet.styled(_measured(suite)))
+
+
+@lru_cache
+def _measured(suite: Suite) -> Callable[[Dice], tuple[list[Item], float, float]]:
+    """The suite, centred on x = 0 with nothing behind y = 0, together with its width and depth."""
+
+    def measured(d: Dice) -> tuple[list[Item], float, float]:
+        items = suite(d)
+        x0, y0, x1, y1 = suites.extent(items)
+        y0 = 0 if 0 < y0 < 0.4 else y0
+        return moved(items, -(x0 + x1) / 2, -y0), x1 - x0, y1 - y0
+
+    measured.__name__ = suite.__name__
+    return measured
+
+
+def _side(room: Room, quarter: int) -> tuple[complex, float, float]:
+    """The middle of one side of the floor, that side's length, and the depth of the room from it."""
+    x0, y0, x1, y1 = room.floor
+    width, depth = (y1 - y0, x1 - x0) if quarter % 2 else (x1 - x0, y1 - y0)
+    return complex(x0 + x1, y0 + y1) / 2 - 1j**quarter * 1j * depth / 2, width, depth
+
+
+def _fill(sheet: Sheet, room: Room) -> None:
+    x0, y0, x1, y1 = room.floor
+    quarter = (x1 - x0 > y1 - y0) + sheet.dice.pick(0, 2)
+    middle, width, depth = _side(room, quarter)
+    kind, family = (
+        ("stairs", circulation.stairs) if room.use == "stairs" else ("elevator", circulation.elevator)
+    )
+    sheet.place(
+        [(kind, family(sheet.dice.fork(), width, depth))],
+        middle.real,
+        middle.imag,
+        quarter * PI / 2,
+        sheet.dice.sign(),
+    )
+
+
+def _try(
+    sheet: Sheet, room: Room, items: list[Item], size: complex, back: complex, angle: float, flip: int
+) -> bool:
+    """Place a suite with the middle of its back at a point, if that part of the floor is free."""
+    corners = [
+        back + cmath.rect(1, angle) * complex(x * size.real / 2, y * size.imag)
+        for x in (-1, 1)
+        for y in (0, 1)
+    ]
+    xs, ys = [c.real for c in corners], [c.imag for c in corners]
+    box: Box = (min(xs) + 0.01, min(ys) + 0.01, max(xs) - 0.01, max(ys) - 0.01)
+    x0, y0, x1, y1 = room.floor
+    if box[0] < x0 or box[1] < y0 or box[2] > x1 or box[3] > y1:
+        return False
+    if any(box[0] < x1 and x0 < box[2] and box[1] < y1 and y0 < box[3] for x0, y0, x1, y1 in room.taken):
+        return False
+    room.taken.append(box)
+    sheet.place(items, back.real, back.imag, angle, flip)
+    return True
+
+
+def _at_wall(sheet: Sheet, room: Room, items: list[Item], width: float, depth: float) -> None:
+    d = sheet.dice
+    for _ in range(_TRIES):
+        middle, length, _ = _side(room, quarter := d.randrange(4))
+        along = d.pick(-1, 1, d(-1, 1), d(-1, 1)) * (length - width) / 2
+        back = middle + 1j**quarter * complex(along, d.maybe(0.5, 0.005, 0.08))
+        if _try(sheet, room, items, complex(width, depth), back, quarter * PI / 2, d.sign()):
+            return
+
+
+def _free(sheet: Sheet, room: Room, items: list[Item], width: float, depth: float) -> None:
+    d, (x0, y0, x1, y1) = sheet.dice, room.floor
+    for _ in range(_TRIES):
+        angle = d.randrange(4) * PI / 2 + d.maybe(0.12, -0.8, 0.8)
+        centre = complex(d.triangular(x0, x1), d.triangular(y0, y1))
+        if _try(
+            sheet,
+            room,
+            items,
+            complex(width, depth),
+            centre - cmath.rect(depth / 2, angle + PI / 2),
+            angle,
+            d.sign(),
+        ):
+            return
+
+
+def _grid(sheet: Sheet, room: Room, items: list[Item], width: float, depth: float) -> None:
+    d = sheet.dice
+    middle, length, reach = _side(room, quarter := d.randrange(4))
+    across, ahead, placed = width + d(0.2, 1.0), depth + d(0.3, 1.0), 0
+    columns = int(length / across)
+    for line in range(int(reach / ahead)):
+        for column in range(columns):
+            back = middle + 1j**quarter * complex((column - (columns - 1) / 2) * across, 0.3 + line * ahead)
+            if placed < _MOST_IN_A_GRID and placed * len(items) < 70:
+                placed += _try(sheet, room, items, complex(width, depth), back, quarter * PI / 2, 1)
+
+
+_MANNERS = {"wall": _at_wall, "free": _free, "grid": _grid}

@@ -1,0 +1,139 @@
+"""The lines that walls and columns are drawn with."""
+
+from itertools import pairwise
+
+import numpy as np
+import shapely
+
+from cadvision.datasets.plans.layout import Wall
+from cadvision.datasets.plans.pen import PI, Pen
+from cadvision.datasets.plans.sheet import Sheet
+
+
+def outline(shape: shapely.Geometry) -> Pen:
+    """The straight pieces of any lines or polygons."""
+    parts = shapely.get_parts(shapely.boundary(shape) if shapely.get_dimensions(shape) == 2 else shape)
+    points, part = shapely.get_coordinates(parts, return_index=True)
+    ends = np.hstack([points[:-1], points[1:]])[part[:-1] == part[1:]]
+    return Pen().lines(ends[np.hypot(*(ends[:, 2:] - ends[:, :2]).T) > 1e-4])
+
+
+def hatch(shape: shapely.Geometry, step: float, angle: float) -> Pen:
+    """Parallel lines inside a shape."""
+    if shape.is_empty:
+        return Pen()
+    x0, y0, x1, y1 = shape.bounds
+    reach = np.hypot(x1 - x0, y1 - y0) / 2
+    points = (np.arange(-reach, reach, step)[:, None] * 1j + [-reach, reach]) * np.exp(1j * angle) + complex(
+        x0 + x1, y0 + y1
+    ) / 2
+    return outline(
+        shapely.intersection(shapely.multilinestrings(np.stack([points.real, points.imag], -1)), shape)
+    )
+
+
+def draw_walls(sheet: Sheet, walls: list[Wall], columns: list[tuple[float, float]]) -> None:
+    d = sheet.dice
+    style = d.weighted({"joined": 12, "pieces": 2.5, "layered": 2, "single": 2})
+    through = d.weighted({"": 8, "window": 1.5, "o": 0.5})  # the classes that the wall's lines run through
+    posts = _columns(sheet, columns)
+    if style == "single":
+        lines = [[wall.at(low), wall.at(high)] for wall in walls for low, high in _solid(wall, through, 0)]
+        merged = shapely.multilinestrings(lines)
+        sheet.add(
+            "wall", outline(shapely.simplify(shapely.line_merge(merged), 1e-6) if d.chance(0.5) else merged)
+        )
+        return
+    corners = [
+        [
+            wall.at(along, side * wall.thick / 2)
+            for along, side in ((low, -1), (high, -1), (high, 1), (low, 1))
+        ]
+        for wall in walls
+        for low, high in _solid(
+            wall, through, min(wall.thick, 0.12) / 2 if not wall.outer else wall.thick / 2
+        )
+    ]
+    pieces = shapely.polygons(np.round(corners, 5))
+    body = shapely.simplify(shapely.union_all(pieces), 1e-4)
+    meeting = d.pick("over", "cut", "cut", "merged")
+    if meeting == "merged" and len(posts):
+        body = shapely.simplify(shapely.union_all([body, *posts]), 1e-4)
+    else:
+        _draw_columns(sheet, posts)
+    edges = body.boundary
+    if style == "pieces":
+        edges = shapely.union_all(shapely.boundary(pieces)) if d.chance(0.5) else edges
+    if meeting == "cut" and len(posts):
+        edges = shapely.difference(edges, shapely.union_all(posts))
+    pen = outline(edges)
+    if d.chance(0.2):
+        pen = _without_jambs(pen, walls)
+    if style == "layered":
+        for depth in np.cumsum([d(0.01, 0.045) for _ in range(d.randint(1, 3))]):
+            pen.put(outline(shapely.buffer(body, -depth, join_style="mitre")))
+    sheet.add("wall", pen)
+    if d.chance(0.08):
+        filled = shapely.union_all([piece for piece in pieces if d.chance(0.5)])
+        sheet.add("hatch", hatch(filled, d(0.1, 0.25), PI / 4))
+    if d.chance(0.2):
+        shell = shapely.union_all(
+            shapely.polygons(
+                shapely.get_exterior_ring(shapely.get_parts(shapely.buffer(body, 3, join_style="mitre")))
+            )
+        )
+        sheet.add("outline", outline(shapely.buffer(shell, d(0.4, 1.5) - 3, join_style="mitre")))
+
+
+def draw_curved_wall(sheet: Sheet, x: float, y: float, thick: float) -> None:
+    """A half round of wall below a point, with curved windows in it."""
+    d = sheet.dice
+    radius, count = d(2, 6), d.pick(0, 1, 2, 3)
+    stops = np.linspace(PI, 2 * PI, 2 * count + 2).tolist()
+    for index, (start, end) in enumerate(pairwise(stops)):
+        pen = Pen()
+        for share in (-0.5, -0.17, 0.17, 0.5) if index % 2 else (-0.5, 0.5):
+            pen.arc(x, y, radius + share * thick, start, end)
+        for angle in (start, end):
+            pen.rays(x, y, radius - thick / 2, radius + thick / 2, 1, angle)
+        sheet.add("window" if index % 2 else "wall", pen)
+
+
+def _solid(wall: Wall, through: str, overrun: float) -> list[tuple[float, float]]:
+    """The stretches between a wall's openings."""
+    holes = sorted(hole[:2] for hole in wall.openings if not (through and through in hole[2]))
+    stops = [-overrun, *(end for hole in holes for end in hole), wall.length + overrun]
+    return [(low, high) for low, high in zip(stops[::2], stops[1::2]) if high - low > 1e-3]
+
+
+def _without_jambs(pen: Pen, walls: list[Wall]) -> Pen:
+    """Leave the wall's ends open at doors and windows."""
+    jambs = [complex(*wall.at(end)) for wall in walls for hole in wall.openings for end in hole[:2]]
+    ends = pen.strokes[:, :4]
+    middles = (ends[:, 0] + ends[:, 2] + 1j * (ends[:, 1] + ends[:, 3])) / 2
+    return Pen().lines(ends[np.abs(middles[:, None] - np.array(jambs)).min(1, initial=1) > 1e-3])
+
+
+def _columns(sheet: Sheet, spots: list[tuple[float, float]]) -> np.ndarray:
+    d, (x, y) = sheet.dice, np.reshape(spots, (-1, 2)).T
+    half = d(0.15, 0.45)
+    if d.chance(0.12):
+        for spot in spots:
+            sheet.add("column", Pen().circle(*spot, half))
+        return np.array([])
+    other, shift = half * d.pick(1, 1, d(0.6, 1.6)), d.maybe(0.4, -0.1, 0.1)
+    return shapely.box(x - half, y - other + shift, x + half, y + other + shift)
+
+
+def _draw_columns(sheet: Sheet, posts: np.ndarray) -> None:
+    mark = sheet.dice.weighted({"none": 8, "cross": 1, "hatch": 1, "cased": 1})
+    for post in posts:
+        x0, y0, x1, y1 = post.bounds
+        pen = Pen().rect(x0, y0, x1, y1)
+        if mark == "cross":
+            pen.cross(x0, y0, x1, y1)
+        elif mark == "hatch":
+            pen.put(hatch(post, 0.08, PI / 4))
+        elif mark == "cased":
+            pen.rect(x0 - 0.05, y0 - 0.05, x1 + 0.05, y1 + 0.05)
+        sheet.add("column", pen)

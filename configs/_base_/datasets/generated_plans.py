@@ -1,0 +1,23 @@
+train_pipeline = [
+    dict(type="ScaleDrawing", factors=(0.88, 1.14)),
+    dict(type="FlipDrawing"),
+    dict(type="RotateDrawing", any_angle=0.15),
+    dict(type="CropDrawing", size=11.52),
+    dict(type="ExplodeDrawing"),
+    dict(type="PackDrawing"),
+]
+train_dataloader = dict(
+    batch_size=3,
+    num_workers=0,
+    sampler=dict(type="InfiniteSampler", shuffle=False),
+    dataset=dict(type="GeneratedPlans", length=1_000_000, seed=1, reuse=3, pipeline=train_pipeline),
+)
+val_dataloader = dict(
+    batch_size=1,
+    num_workers=0,
+    sampler=dict(type="DefaultSampler", shuffle=False),
+    dataset=dict(type="GeneratedPlans", length=40, seed=2, pipeline=[dict(type="PackDrawing")]),
+)
+test_dataloader = dict(val_dataloader, dataset=dict(val_dataloader["dataset"], length=200, seed=3))
+val_evaluator = [dict(type="PanopticMetric"), dict(type="SemanticF1Metric")]
+test_evaluator = val_evaluator

@@ -1,0 +1,26 @@
+"""The default spotter: a small U-Net, geometry features and a k-NN transformer, on generated plans."""
+
+_base_ = [
+    "_base_/models/cadtransformer_lite.py",
+    "_base_/datasets/generated_plans.py",
+    "_base_/default_runtime.py",
+]
+
+max_iters = 14000
+train_cfg = dict(by_epoch=False, max_iters=max_iters, val_interval=4000)
+val_cfg = dict()
+test_cfg = dict()
+optim_wrapper = dict(
+    optimizer=dict(type="MuonAdamW", lr=3e-3, weight_decay=0.03), clip_grad=dict(max_norm=2.0)
+)
+param_scheduler = [
+    dict(type="LinearLR", start_factor=0.05, by_epoch=False, begin=0, end=200),
+    dict(
+        type="LinearLR",
+        start_factor=1.0,
+        end_factor=0.01,
+        by_epoch=False,
+        begin=max_iters // 4,
+        end=max_iters,
+    ),
+]
