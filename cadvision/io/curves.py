@@ -1,51 +1,58 @@
-"""Arcs in the terms that file formats use."""
+"""Boundary curves as SVG and DXF, in pixels, with the image's corner at the origin."""
 
-from typing import NamedTuple
+from pathlib import Path
 
 import numpy as np
 
-from cadvision.structures.drawing import Drawing
+from cadvision.io.files import whole_file
+from cadvision.structures.curves import Curves
 
 
-class Ellipses(NamedTuple):
-    """Arcs ``centre + major cos t + minor sin t`` from ``t = start``, with the axes at right angles.
+def write_curves_svg(path: Path, curves: Curves, shape: tuple[int, int], scale: int = 1) -> None:
+    """A drawing that lies exactly over the image. ``scale`` sets only the size that it is shown at."""
+    height, width = shape
 
-    Attributes:
-        radii: A×2 lengths of the two axes.
-        onward: Whether the arc turns from +x towards +y.
-    """
+    def pairs(points: np.ndarray) -> str:
+        return " ".join(f"{x:.2f},{y:.2f}" for x, y in (points + 0.5).tolist())
 
-    centre: np.ndarray
-    major: np.ndarray
-    radii: np.ndarray
-    start: np.ndarray
-    onward: np.ndarray
-    circular: np.ndarray
+    def dots(points: np.ndarray) -> list[str]:
+        return [f'<circle cx="{x:.2f}" cy="{y:.2f}" r="1"/>' for x, y in (points + 0.5).tolist()]
 
-
-def ellipses_of(drawing: Drawing) -> Ellipses:
-    """One row for each primitive under ``is_arc``."""
-    centre, u, v = drawing.arcs
-    uu, vv, uv = (u * u).sum(1), (v * v).sum(1), (u * v).sum(1)
-    circular = np.hypot(uu - vv, 2 * uv) < 1e-6 * uu
-    turn = np.where(circular, 0, np.arctan2(2 * uv, uu - vv) / 2)
-    cos, sin = np.cos(turn)[:, None], np.sin(turn)[:, None]
-    major, minor = u * cos + v * sin, v * cos - u * sin
-    radii = np.stack([np.hypot(*major.T), np.hypot(*minor.T)], 1)
-    return Ellipses(centre, major, radii, -turn, u[:, 0] * v[:, 1] > u[:, 1] * v[:, 0], circular)
+    lines = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
+        f'width="{width * scale}" height="{height * scale}">',
+        '<g id="boundaries" fill="none" stroke="black" stroke-width="0.5" stroke-linejoin="round">',
+        *(f'<polyline points="{pairs(points)}"/>' for points in curves.polylines),
+        '</g>\n<g id="corners" fill="#0072b2">',
+        *dots(curves.corners),
+        '</g>\n<g id="junctions" fill="#d55e00">',
+        *dots(curves.junctions),
+        "</g>\n</svg>\n",
+    ]
+    with whole_file(path) as scratch:
+        scratch.write_text("\n".join(lines), encoding="utf-8")
 
 
-def without_flat_arcs(drawing: Drawing) -> Drawing:
-    """An arc seen edge on has no minor axis, which no format allows. It becomes the line that it looks like."""
-    radii = ellipses_of(drawing).radii
-    flat = np.zeros(len(drawing), bool)
-    flat[drawing.is_arc] = radii[:, 1] < 1e-6 * radii[:, 0]
-    if not flat.any():
-        return drawing
-    edge_on = drawing.take(flat)
-    lines = edge_on.boxes.reshape(-1, 2, 2).copy()
-    falling = ellipses_of(edge_on).major.prod(1) < 0
-    lines[falling, :, 1] = lines[falling, ::-1, 1]
-    offsets = 2 * np.arange(len(lines) + 1)
-    straight = edge_on.replace(vertices=lines.reshape(-1, 2), offsets=offsets, sweep=np.zeros(len(lines)))
-    return Drawing.concatenate([drawing.take(~flat), straight])
+def write_curves_dxf(path: Path, curves: Curves, shape: tuple[int, int]) -> None:
+    """Polylines and points on the layers BOUNDARIES, CORNERS and JUNCTIONS. y points up, as in any CAD file."""
+    import ezdxf.filemanagement  # slow to import, and seldom asked for
+
+    height, width = shape
+
+    def upright(points: np.ndarray) -> list[list[float]]:
+        return ((points + 0.5) * (1, -1) + (0, height)).round(3).tolist()
+
+    document = ezdxf.filemanagement.new(units=0)
+    for layer, color in (("BOUNDARIES", 7), ("CORNERS", 5), ("JUNCTIONS", 1)):
+        document.layers.add(layer, color=color)
+    space = document.modelspace()
+    for points in curves.polylines:
+        closed = bool((points[0] == points[-1]).all())
+        outline = upright(points[:-1] if closed else points)
+        space.add_lwpolyline(outline, "xy", close=closed, dxfattribs={"layer": "BOUNDARIES"})
+    for layer, points in (("CORNERS", curves.corners), ("JUNCTIONS", curves.junctions)):
+        for point in upright(points):
+            space.add_point(point, dxfattribs={"layer": layer})
+    document.set_modelspace_vport(max(shape), (width / 2, height / 2))
+    with whole_file(path) as scratch:
+        document.saveas(scratch)

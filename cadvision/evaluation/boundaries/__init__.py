@@ -1,1 +1,5 @@
-"""Metrics of boundary finding."""
+"""The boundary F-score."""
+
+from cadvision.evaluation.boundaries.metric import BoundaryMetric
+
+__all__ = ["BoundaryMetric"]

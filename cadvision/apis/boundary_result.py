@@ -1,0 +1,118 @@
+"""What boundary finding returns."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from cadvision.io.curves import write_curves_dxf, write_curves_svg
+from cadvision.io.files import whole_file
+from cadvision.io.image import write_png
+from cadvision.models.boundaries import BoundaryAttention
+from cadvision.ops.field_maps import FieldMaps
+from cadvision.ops.ridges import Ridges
+from cadvision.structures.boundary_formats import endings
+from cadvision.structures.curves import Curves
+from cadvision.structures.junction_field import JunctionField
+
+WHITE_DISTANCE = 16  # pixels
+WHITE_DEVIATION = 0.5  # the most that values between 0 and 1 can have
+
+
+class BoundaryResult:
+    """One image's junction field and what follows from it.
+
+    Maps are float32 arrays, ``scale`` times the input's size. Each is rendered when it is first asked for.
+    """
+
+    def __init__(self, name: str, maps: FieldMaps, scale: int, model: BoundaryAttention) -> None:
+        self.name, self.scale = name, scale
+        self._maps, self._model = maps, model
+
+    @property
+    def field(self) -> JunctionField:
+        """Its first patch is centred on the image's first pixel."""
+        return replace(self._maps.field, origin=(0, 0))
+
+    @cached_property
+    def boundaries(self) -> np.ndarray:
+        """H×W confidence from 0 to 1, on lines one pixel thin."""
+        return self._ridges.image()
+
+    @cached_property
+    def smooth(self) -> np.ndarray:
+        """H×W×3 RGB, smoothed up to the boundaries but not across them."""
+        return self._maps.smooth(self.scale)
+
+    @cached_property
+    def distance(self) -> np.ndarray:
+        """H×W input pixels to the nearest boundary. Beyond a patch's radius it only says "far"."""
+        return self._maps.distance(self.scale)
+
+    @cached_property
+    def disagreement(self) -> np.ndarray:
+        """H×W variance of the boundary among the patches over each pixel."""
+        return self._maps.disagreement(self.scale)
+
+    @cached_property
+    def curves(self) -> Curves:
+        """Sub-pixel polylines, corners and junctions in input pixels, whatever the scale."""
+        from cadvision.ops.tracing import trace  # SciPy and Shapely are slow to import
+        from cadvision.ops.vertices import find_vertices
+
+        return trace(self._ridges if self.scale == 1 else self._maps.ridges(), find_vertices(self.field))
+
+    @cached_property
+    def _ridges(self) -> Ridges:
+        return self._maps.ridges(self.scale)
+
+    def save(
+        self, folder: str | Path, formats: Sequence[str] | str = "png", name: str | None = None
+    ) -> list[Path]:
+        """Write any of png, npz, svg, dxf, maps and field, and return the files."""
+        writers: dict[str, Callable[[Path], None]] = {
+            ".boundaries.png": lambda path: write_png(path, self.boundaries),
+            ".smooth.png": lambda path: write_png(path, self.smooth),
+            ".npz": self._write_npz,
+            ".boundaries.svg": lambda path: write_curves_svg(path, self.curves, self._maps.shape, self.scale),
+            ".boundaries.dxf": lambda path: write_curves_dxf(path, self.curves, self._maps.shape),
+            ".distance.png": lambda path: write_png(path, self.distance / WHITE_DISTANCE),
+            ".disagreement.png": lambda path: write_png(path, np.sqrt(self.disagreement) / WHITE_DEVIATION),
+            ".field.png": self._draw_field,
+            ".interpolation.png": self._draw_interpolation,
+        }
+        written = []
+        for ending in endings(formats.split(",") if isinstance(formats, str) else formats):
+            written.append(Path(folder, (name or self.name) + ending))
+            writers[ending](written[-1])
+        return written
+
+    def _write_npz(self, path: Path) -> None:
+        field = self.field
+        assert field.windows is not None
+        with whole_file(path) as scratch:
+            np.savez(
+                scratch,
+                junctions=field.junctions[0].cpu().numpy(),
+                windows=field.windows[0].cpu().numpy(),
+                stride=field.stride,
+                origin=field.origin,
+                patch_size=field.grid.size,
+                window_sizes=field.grid.window_sizes,
+                scale=self.scale,
+                boundaries=self.boundaries,
+                distance=self.distance,
+                disagreement=self.disagreement,
+            )
+
+    def _draw_field(self, path: Path) -> None:
+        from cadvision.visualization.junction_field import draw_field  # Matplotlib is slow to import
+
+        draw_field(self._model, self._maps.padded, path)
+
+    def _draw_interpolation(self, path: Path) -> None:
+        from cadvision.visualization.junction_field import draw_interpolation
+
+        draw_interpolation(self._model, self._maps.padded, path)

@@ -1,0 +1,112 @@
+"""Ridge pixels linked into sub-pixel polylines. Edges of the graph are E×2 indices into its points."""
+
+from itertools import pairwise
+
+import numpy as np
+import shapely
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
+from skimage.morphology import skeletonize
+
+from cadvision.ops.ridges import Ridges
+from cadvision.structures.curves import Curves
+
+WEAK, STRONG = 0.2, 0.5  # a curve is followed down to the first, if it reaches the second somewhere
+VERTEX_RADIUS = 1.8  # pixels around a vertex, where ridges round the corner and are not trusted
+GAP = 3.0  # pixels that a free end may be extended by
+SHORTEST = 5  # points of a branch that ends freely
+TOLERANCE = 0.05  # pixels that leaving out points may move a polyline by
+
+
+def trace(ridges: Ridges, vertices: np.ndarray) -> Curves:
+    """Link ridges into polylines that pass exactly through the nearby ``vertices`` (N×2)."""
+    points, confidence, edges = _link_pixels(ridges)
+    edges = _bridge_gaps(points, edges)
+    _, component = connected_components(
+        coo_array((np.ones(len(edges)), edges.T), (len(points),) * 2), directed=False
+    )
+    edges = edges[np.isin(component[edges[:, 0]], component[confidence >= STRONG])]
+    edges = _prune(edges, len(points))
+    is_vertex = np.arange(len(points) + len(vertices)) >= len(points)
+    points, edges = _merge_into_vertices(points, edges, vertices)
+
+    degree = np.bincount(edges.ravel(), minlength=len(points))
+    around = np.zeros_like(points)
+    np.add.at(around, edges.ravel(), points[edges[:, ::-1].ravel()])
+    points = np.where(((degree == 2) & ~is_vertex)[:, None], points / 2 + around / 4, points)
+    lines = [shapely.LineString(points[chain]) for chain in _chains(edges, len(points))]
+    polylines = [shapely.get_coordinates(line) for line in shapely.simplify(lines, TOLERANCE)]
+    return Curves(polylines, points[is_vertex & (degree == 2)], points[degree > 2])
+
+
+def _link_pixels(ridges: Ridges) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Points, confidence and edges of the thinned ridges."""
+    skeleton = np.pad(skeletonize(ridges.image() >= WEAK), 1)
+    kept = skeleton[ridges.rows + 1, ridges.columns + 1]
+    rows, columns = ridges.rows[kept] + 1, ridges.columns[kept] + 1
+    index = np.zeros(skeleton.shape, np.int32)
+    index[rows, columns] = np.arange(len(rows))
+    edges = []
+    for down, right in ((0, 1), (1, 0), (1, 1), (1, -1)):
+        linked = skeleton[rows + down, columns + right]
+        if down and right:  # a diagonal beside two straight steps would close a triangle
+            linked &= ~skeleton[rows + down, columns] & ~skeleton[rows, columns + right]
+        edges.append(np.c_[np.flatnonzero(linked), index[rows + down, columns + right][linked]])
+    return ridges.points[kept], ridges.confidence[kept], np.concatenate(edges)
+
+
+def _bridge_gaps(points: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    """Join each free end to the nearest point ahead of it. A ridge often stops just short of another."""
+    directed = np.r_[edges, edges[:, ::-1]]
+    ends, behind = directed[np.bincount(edges.ravel(), minlength=len(points))[directed[:, 0]] == 1].T
+    pairs = KDTree(points[ends]).sparse_distance_matrix(KDTree(points), GAP, output_type="ndarray")
+    pairs = pairs[np.argsort(pairs["v"], kind="stable")]
+    heading = (points[ends] - points[behind])[pairs["i"]]
+    step = points[pairs["j"]] - points[ends[pairs["i"]]]
+    pairs = pairs[(heading * step).sum(1) > 0.5 * np.hypot(*heading.T) * pairs["v"]]
+    nearest = pairs[np.unique(pairs["i"], return_index=True)[1]]
+    return _distinct(np.r_[edges, np.c_[ends[nearest["i"]], nearest["j"]]])
+
+
+def _prune(edges: np.ndarray, count: int) -> np.ndarray:
+    """Drop short branches that end freely, and short loops."""
+    degree = np.bincount(edges.ravel(), minlength=count)
+    kept = [
+        edge
+        for chain in _chains(edges, count)
+        if len(chain) >= SHORTEST or (chain[0] != chain[-1] and min(degree[chain[0]], degree[chain[-1]]) > 1)
+        for edge in pairwise(chain)
+    ]
+    return np.array(kept, int).reshape(-1, 2)
+
+
+def _merge_into_vertices(
+    points: np.ndarray, edges: np.ndarray, vertices: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    distance, nearest = KDTree(vertices).query(points, distance_upper_bound=VERTEX_RADIUS)
+    becomes = np.where(np.isfinite(distance), len(points) + nearest, np.arange(len(points)))
+    return np.r_[points, vertices], _distinct(becomes[edges])
+
+
+def _distinct(edges: np.ndarray) -> np.ndarray:
+    return np.unique(np.sort(edges[edges[:, 0] != edges[:, 1]]), axis=0)
+
+
+def _chains(edges: np.ndarray, count: int) -> list[list[int]]:
+    """Paths between the points that do not have two neighbours, and then the loops that remain."""
+    neighbors: list[list[int]] = [[] for _ in range(count)]
+    for a, b in edges.tolist():
+        neighbors[a].append(b)
+        neighbors[b].append(a)
+    inner = [len(others) == 2 for others in neighbors]
+    chains = []
+    for start in sorted(range(count), key=inner.__getitem__):
+        while neighbors[start]:
+            chain = [start]
+            while neighbors[chain[-1]] and (len(chain) == 1 or inner[chain[-1]]):
+                following = neighbors[chain[-1]].pop()
+                neighbors[following].remove(chain[-1])
+                chain.append(following)
+            chains.append(chain)
+    return chains
