@@ -1,5 +1,7 @@
 """A whole plan from a seed."""
 
+import numpy as np
+
 from cadvision.datasets.plans.annotations import Grid, draw_axes, draw_over_rooms, draw_surroundings
 from cadvision.datasets.plans.dice import Dice
 from cadvision.datasets.plans.drafting import draft
@@ -8,6 +10,8 @@ from cadvision.datasets.plans.openings import add_openings
 from cadvision.datasets.plans.rooms import furnish
 from cadvision.datasets.plans.sheet import Sheet
 from cadvision.datasets.plans.walls import draw_curved_wall, draw_walls
+from cadvision.ops.tiling import touching
+from cadvision.structures.classes import BACKGROUND
 from cadvision.structures.drawing import Drawing
 
 
@@ -35,6 +39,14 @@ def generate_plan(seed: int, index: int = 0) -> Drawing:
     draw_over_rooms(sheet, rooms, walls)
     draw_surroundings(sheet, width, height)
     return draft(sheet)
+
+
+def generate_tile(seed: int, index: int = 0) -> Drawing:
+    """A 14 m square of that plan, as in FloorPlanCAD's first release."""
+    plan = generate_plan(seed, index)
+    centre = np.median(plan.midpoints[plan.label != BACKGROUND], axis=0).round(1)
+    frame = np.hstack([centre - 7, centre + 7])
+    return plan.take(touching(plan, frame, 0.002)).replace(frame=tuple(frame.tolist()))
 
 
 def _grid(d: Dice, rooms: list[Room]) -> Grid:
