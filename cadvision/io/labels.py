@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cadvision.io.curves import ellipses_of, without_flat_arcs
+from cadvision.io.ellipses import ellipses_of, without_flat_arcs
 from cadvision.io.files import whole_file
 from cadvision.io.svg import floorplancad
 from cadvision.io.svg.markup import escape, path_data

@@ -11,8 +11,8 @@ import numpy as np
 from ezdxf import colors, zoom
 from ezdxf.document import Drawing as Document
 
-from cadvision.io.curves import ellipses_of, without_flat_arcs
 from cadvision.io.dxf.reader import METRES_BY_INSUNITS
+from cadvision.io.ellipses import ellipses_of, without_flat_arcs
 from cadvision.io.files import whole_file
 from cadvision.io.takeoff import Takeoff
 from cadvision.structures.classes import SymbolClass

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 import orjson
 
-from cadvision.io.curves import ellipses_of
+from cadvision.io.ellipses import ellipses_of
 from cadvision.structures.drawing import Drawing
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
