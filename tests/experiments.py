@@ -10,7 +10,7 @@ from cadvision.cli.main import main
 from cadvision.engine.checkpoints import read_checkpoint
 
 ROOT = Path(__file__).parents[1]
-TOY = ROOT / "tests" / "engine" / "toy_config.py"
+TOY = ROOT / "tests" / "toy_config.py"
 
 
 def run(command, *args):

@@ -1,4 +1,4 @@
-_base_ = ["../../configs/_base_/default_runtime.py"]
+_base_ = ["../configs/_base_/default_runtime.py"]
 custom_imports = dict(imports=["toy_task"])
 
 model = dict(type="ToyModel")
