@@ -13,12 +13,12 @@ if TYPE_CHECKING:
     from cadvision.models.spotting import CADTransformer
 
 # True sizes in metres: the usual one, and the range that is still believed.
-_SWING, _SWINGS = 0.85, (0.55, 1.3)
-_WALL, _WALLS = 0.18, (0.015, 1.0)
+_SWING, _SWINGS = 0.85, (0.52, 1.4)
+_WALL, _WALLS = 0.12, (0.012, 1.0)
 _LONG_LINES = (0.4, 60.0)
 _ENOUGH_SWINGS = 3
 _TRIAL_TILES, _TRIAL_METRES = 3, 11.52
-_HINT_BONUS = 1.15
+_FIRST_BONUS = 1.2  # for the unit that geometry and header favour
 
 
 def infer_unit(drawing: Drawing, model: "CADTransformer | None" = None) -> tuple[float, str]:
@@ -35,32 +35,35 @@ def infer_unit(drawing: Drawing, model: "CADTransformer | None" = None) -> tuple
     long = np.quantile(drawing.lengths, 0.6, weights=weights, method="inverted_cdf")
     units = _fitting(usual, long, _LONG_LINES)
 
+    reason = "from the size of walls and rooms"
     if len(radii := swing_radii(drawing)):
         radius, count = commonest(radii, 1.8)
-        if count >= _ENOUGH_SWINGS and (fitting := _fitting(units, radius, _SWINGS)):
-            return min(
-                fitting, key=lambda unit: abs(np.log(unit * radius / _SWING))
-            ), f"from {count} door swings"
-        by_swings = _fitting(usual, radius, _SWINGS) or [_SWING / radius]
-        if not (by_swings := _fitting(by_swings, long, _LONG_LINES)):
-            pass
-        elif model is None:
-            return by_swings[0], "from a door swing" if count == 1 else f"from {count} door swings"
-        units = list(dict.fromkeys([*by_swings, *units]))
+        fitting = sorted(
+            _fitting(units, radius, _SWINGS), key=lambda unit: abs(np.log(unit * radius / _SWING))
+        )
+        # What is not drawn to scale, such as an SVG on paper, has a unit of its own.
+        own = (
+            _fitting([_SWING / radius], long, _LONG_LINES)
+            if count >= _ENOUGH_SWINGS or drawing.y_down
+            else []
+        )
+        if by_swings := (fitting or own)[:1]:
+            certain = fitting and (count >= _ENOUGH_SWINGS or fitting[0] == hint)
+            units = by_swings if certain else list(dict.fromkeys(by_swings + units))
+            reason = "from a door swing" if count == 1 else f"from {count} door swings"
     elif len(gaps := parallel_gaps(drawing)):
         gap = commonest(gaps, 2.5)[0]
-        # An SVG is on paper, at a scale of its own.
-        units = _fitting([*units, *([_WALL / gap] * drawing.y_down)], gap, _WALLS) or units
-        units.sort(key=lambda unit: abs(np.log(unit * gap / _WALL)))
+        units = _fitting(units + [_WALL / gap] * drawing.y_down, gap, _WALLS) or units
+        units.sort(key=lambda unit: (unit != hint, abs(np.log(unit * gap / _WALL))))
+    elif hint in units:
+        units, reason = sorted(units, key=lambda unit: unit != hint), fallback[1]
     if not units:
         return fallback
     if len(units) == 1 or model is None:
-        return (hint, "from the header") if hint in units else (units[0], "from the size of walls and rooms")
-    merits = [
-        _recognised(model, drawing.replace(metres_per_unit=unit)) * _HINT_BONUS ** (unit == hint)
-        for unit in units
-    ]
-    return units[np.argmax(merits)], "the scale at which most is recognised"
+        return units[0], reason
+    merits = [_recognised(model, drawing.replace(metres_per_unit=unit)) for unit in units]
+    best = np.argmax([merits[0] * _FIRST_BONUS, *merits[1:]])
+    return units[best], reason if best == 0 else "the scale at which most is recognised"
 
 
 def _fitting(units: list[float], size: float, believed: tuple[float, float]) -> list[float]:

@@ -5,5 +5,14 @@ from cadvision.models.spotting.grouping import MeanShiftGrouper
 from cadvision.models.spotting.heads import OffsetHead, SemanticHead
 from cadvision.models.spotting.tiler import Tiler
 from cadvision.models.spotting.transformer import KnnTransformer
+from cadvision.models.spotting.voting import VotingGrouper
 
-__all__ = ["CADTransformer", "KnnTransformer", "MeanShiftGrouper", "OffsetHead", "SemanticHead", "Tiler"]
+__all__ = [
+    "CADTransformer",
+    "KnnTransformer",
+    "MeanShiftGrouper",
+    "OffsetHead",
+    "SemanticHead",
+    "Tiler",
+    "VotingGrouper",
+]

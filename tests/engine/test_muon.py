@@ -1,0 +1,15 @@
+import torch
+
+from cadvision.engine.muon import MuonAdamW
+
+
+def test_it_fits_a_linear_map_and_its_bias():
+    torch.manual_seed(0)
+    true, layer, x = torch.nn.Linear(16, 16), torch.nn.Linear(16, 16), torch.randn(200, 16)
+    optimiser = MuonAdamW(layer.parameters(), lr=0.05)
+    for step in range(200):
+        optimiser.param_groups[0]["lr"] = 0.05 * (1 - step / 200)
+        optimiser.zero_grad()
+        (layer(x) - true(x).detach()).square().mean().backward()
+        optimiser.step()
+    torch.testing.assert_close(layer.state_dict(), true.state_dict(), atol=0.01, rtol=0)
