@@ -110,8 +110,9 @@ def run_jobs(jobs: Sequence[Job], work: Callable[[Job, Progress], None]) -> int:
                 work(job, progress)
         except UsageError:
             raise
-        except CadvisionError as error:
-            print(f"error: {error}", file=sys.stderr)
+        except (CadvisionError, MemoryError) as error:
+            short = f"{job.path}: needs more memory than is free. Split it, or close other programs."
+            print(f"error: {short if isinstance(error, MemoryError) else error}", file=sys.stderr)
             failures += 1
     if failures and len(jobs) > 1:
         print(f"{failures} of {len(jobs)} inputs failed.", file=sys.stderr)

@@ -1,10 +1,10 @@
 """The ``cadvision`` command."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 
 import cadvision
 from cadvision.errors import CadvisionError, UsageError
@@ -16,8 +16,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="cadvision", description=cadvision.__doc__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name in COMMANDS:
-        if find_spec(f"cadvision.cli.{name}"):
-            import_module(f"cadvision.cli.{name}").add_parser(commands)
+        import_module(f"cadvision.cli.{name}").add_parser(commands)
     return parser
 
 
@@ -32,3 +31,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
         return 130
+    except BrokenPipeError:  # As under `| head`. Python would complain again on flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1

@@ -61,7 +61,6 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         for line in lines:
             gaps = [" " * (width - cell_len(cell)) for cell, width in zip(line, widths)]
             print("  ".join(["", line[0] + gaps[0], *map(str.__add__, gaps[1:], line[1:])]).rstrip())
-        print()
 
 
 def totals(found: Sequence[Total]) -> None:

@@ -53,6 +53,7 @@ def run(args: argparse.Namespace) -> int:
         report.fact("skipped", report.counts(result.drawing.skipped))
         report.fact("wrote", ", ".join([str(written[0]), *(path.name for path in written[1:])]))
         report.totals(result.totals)
+        print()
 
     status = batch.run_jobs(jobs, work)
     if len(jobs) > 1 and done:

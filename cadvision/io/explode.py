@@ -69,9 +69,11 @@ def explode(root: Block, hidden_layers: Collection[int] = ()) -> tuple[Drawing, 
     check_size(sizes[root].instances, MAX_PRIMITIVES, "block instances")
     check_size(sizes[root].vertices, MAX_VERTICES, "vertices")
     blocks = list(reversed(sizes))
-    instances = _place(blocks)
+    instances = _place(blocks, sizes[root].depth)
 
-    table = np.array(list(chain.from_iterable(b.rows for b in blocks)), np.float64).reshape(-1, Block.ROW)
+    table = np.fromiter(chain.from_iterable(block.rows for block in blocks), np.float64).reshape(
+        -1, Block.ROW
+    )
     counts, layer, source, tag = table[:, [0, 2, 3, 4]].astype(np.int64).T
     instance, row = _members([len(block) for block in blocks], instances.block)
     owner, place = expand(counts[row])
@@ -118,7 +120,7 @@ def _members(counts: list[int], chosen: np.ndarray) -> tuple[np.ndarray, np.ndar
     return owner, offsets_of(np.array(counts))[chosen][owner] + place
 
 
-def _place(blocks: list[Block]) -> _Instances:
+def _place(blocks: list[Block], depth: int) -> _Instances:
     """Expand the placements of ``blocks[0]``, one level of nesting at a time. Matrices are 2×4: depth is dropped."""
     number = {block: i for i, block in enumerate(blocks)}
     placements = [placement for block in blocks for placement in block.placements]
@@ -131,7 +133,8 @@ def _place(blocks: list[Block]) -> _Instances:
     none = np.array([-1])
     levels = [_Instances(np.array([0]), np.eye(2, 4)[None], np.array([INHERITED_LAYER]), none, none, none)]
     first = 0
-    while len((outer := levels[-1]).block):
+    for _ in range(depth):
+        outer = levels[-1]
         parent, placed = _members(per_block, outer.block)
         copy, cell = expand(columns[placed] * rows[placed])
         parent, placed = parent[copy], placed[copy]

@@ -8,7 +8,7 @@ import numpy as np
 from cadvision.io.ellipses import ellipses_of, without_flat_arcs
 from cadvision.io.files import whole_file
 from cadvision.io.svg import floorplancad
-from cadvision.io.svg.markup import escape, path_data
+from cadvision.io.svg.markup import chain_data, escape, rows_as_text
 from cadvision.io.svg.reader import INKSCAPE, SVG
 from cadvision.structures.classes import BACKGROUND, FLOORPLANCAD, IGNORE
 from cadvision.structures.drawing import Drawing
@@ -76,15 +76,29 @@ def _own_inserts(drawing: Drawing) -> tuple[Drawing, list[tuple[str, int]]]:
 
 
 def _shapes(tile: Drawing) -> list[str]:
-    shapes = [f'path d="{data}"' for data in path_data(tile, _DECIMALS)]
-    for row in np.flatnonzero((tile.counts > 2) & ~tile.is_arc):
-        shapes[row] += f' {floorplancad.CHAIN}="1"'
-    whole = ellipses_of(tile.take(tile.is_closed))
-    tilts = np.degrees(np.arctan2(whole.major[:, 1], whole.major[:, 0]))
-    numbers = np.column_stack([whole.centre, whole.radii, tilts]).round(_DECIMALS).tolist()
-    for row, circular, (x, y, rx, ry, tilt) in zip(np.flatnonzero(tile.is_closed), whole.circular, numbers):
-        oval = f'ellipse cx="{x}" cy="{y}" rx="{rx}" ry="{ry}" transform="rotate({tilt},{x},{y})"'
-        shapes[row] = f'circle cx="{x}" cy="{y}" r="{rx}"' if circular else oval
+    """Each primitive's element name and geometry."""
+    flags = np.where(tile.counts > 2, f' {floorplancad.CHAIN}="1"', "").tolist()
+    shapes = [f'path d="{data}"{flag}' for data, flag in zip(chain_data(tile, _DECIMALS), flags)]
+    arcs, sweep = ellipses_of(tile), tile.sweep[tile.is_arc]
+    tilt = np.where(arcs.circular, 0, np.degrees(np.arctan2(arcs.major[:, 1], arcs.major[:, 0])))
+    table = np.column_stack([arcs.centre, arcs.radii, tilt, tile.ends[tile.is_arc].reshape(-1, 4)])
+    for row, numbers, whole, circular, large, onward in zip(
+        np.flatnonzero(tile.is_arc).tolist(),
+        rows_as_text(table, _DECIMALS),
+        tile.is_closed[tile.is_arc].tolist(),
+        arcs.circular.tolist(),
+        (sweep > np.pi).tolist(),
+        arcs.onward.tolist(),
+    ):
+        x, y, rx, ry, degrees, x0, y0, x1, y1 = numbers.split(",")
+        if not whole:
+            shapes[row] = f'path d="M {x0},{y0} A {rx},{ry} {degrees} {large:d},{onward:d} {x1},{y1}"'
+        elif circular:
+            shapes[row] = f'circle cx="{x}" cy="{y}" r="{rx}"'
+        else:
+            shapes[row] = (
+                f'ellipse cx="{x}" cy="{y}" rx="{rx}" ry="{ry}" transform="rotate({degrees},{x},{y})"'
+            )
     return shapes
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from cadvision.io.files import whole_file
-from cadvision.io.svg.markup import escape, path_data, rows_as_text
+from cadvision.io.svg.markup import chain_data, escape, rows_as_text
 from cadvision.io.takeoff import Takeoff
 from cadvision.structures.classes import BACKGROUND, IGNORE
 from cadvision.structures.ragged import groups
@@ -43,11 +43,11 @@ def write_picture(takeoff: Takeoff, path: Path) -> None:
 
 def _plan(takeoff: Takeoff, scale: float) -> Iterator[str]:
     """Background first, then stuff, then each symbol over a tint of its rectangle."""
-    drawing, found, (x0, y0, _, y1) = takeoff.drawing, takeoff.footprints, takeoff.view
+    drawing, found, (x0, y0, _, y1) = takeoff.flat, takeoff.footprints, takeoff.view
     corner, stretch = ((x0, y0), (scale, scale)) if drawing.y_down else ((x0, y1), (scale, -scale))
     per_metre = scale / takeoff.metres_per_unit
     decimals = int(np.clip(np.ceil(np.log10(1000 / per_metre)), 2, 6))
-    data = path_data(drawing.replace(vertices=(drawing.vertices - corner) * stretch), decimals)
+    data = chain_data(drawing.replace(vertices=(drawing.vertices - corner) * stretch), decimals)
     colours = [*(entry.colour for entry in drawing.classes.entries), IGNORED_COLOUR]
 
     def paths(rows: np.ndarray) -> Iterator[str]:

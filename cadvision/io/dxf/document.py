@@ -1,5 +1,6 @@
 """Opening a DXF file with ezdxf, and the names in it."""
 
+import io
 import logging
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from cadvision.io.limits import UnreadableError
 logging.getLogger("ezdxf").addHandler(logging.NullHandler())
 
 _WAY_OUT = "Save it again from the CAD program, or copy it again."
+_REPAIRED = "The file breaks the rules of DXF and was repaired on reading. Check the picture."
 
 
 def open_document(path: Path) -> tuple[Document, list[str]]:
@@ -22,21 +24,29 @@ def open_document(path: Path) -> tuple[Document, list[str]]:
     On damaged input ezdxf raises almost any type of exception, so all are caught.
     """
     try:
-        return ezdxf.readfile(path), []
-    except Exception as error:
-        cause = " ".join(str(error).removeprefix("DXFStructureError: ").split())[:120].rstrip(".")
-    content = path.read_bytes()
+        document, warnings = ezdxf.readfile(path), []
+    except Exception:
+        document, warnings = _recover(path.read_bytes()), [_REPAIRED]
+    with path.open("rb") as file:
+        if b"HEADER" not in file.read(1 << 16):
+            document.units = 0  # ezdxf makes up a header that says metres.
+    return document, warnings
+
+
+def _recover(content: bytes) -> Document:
+    """ezdxf drops a section that has no end without a word, so truncation is looked for first."""
     if b"SECTION" not in content:
         raise UnreadableError("is not a DXF file. Save the drawing as DXF from the CAD program.")
     if b"EOF" not in content[-1024:] and b"ENDSEC" not in content.partition(b"ENTITIES")[2]:
         raise UnreadableError(f"is truncated: it ends before the drawing does. {_WAY_OUT}")
     try:
-        document, _ = recover.readfile(path)
+        document, _ = recover.read(io.BytesIO(content.lstrip(b"\xef\xbb\xbf\r\n")))
     except Exception as error:
-        raise UnreadableError(f"is damaged ({cause}). {_WAY_OUT}") from error
+        cause = " ".join(str(error).split())[:120].rstrip(".")
+        raise UnreadableError(f"is damaged ({cause!a}). {_WAY_OUT}") from error
     if not any(len(block) for block in document.blocks if block.is_any_layout):
-        raise UnreadableError(f"is damaged ({cause}). {_WAY_OUT}")
-    return document, [f"The file is damaged ({cause}) and was repaired on reading. Check the picture."]
+        raise UnreadableError(f"is damaged, and no entity could be recovered. {_WAY_OUT}")
+    return document
 
 
 def plain_name(name: str) -> str:

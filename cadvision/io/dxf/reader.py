@@ -35,7 +35,9 @@ def drawing_of(document: Document, warnings: list[str]) -> Drawing:
     root = reader.read(document.blocks.get("*Model_Space"))
     if not (_primitives(root) or reader.missing()):
         sheets = [reader.read(layout) for layout in document.blocks if layout.is_any_paperspace]
-        root = max([root, *sheets], key=_primitives)
+        if _primitives(fullest := max([root, *sheets], key=_primitives)):
+            root = fullest
+            warnings = [*warnings, "The model space shows no lines, so the fullest paper space was read."]
     drawing, _ = explode(root, reader.hidden)
     if reader.missing() and not len(drawing):
         raise UnreadableError("shows nothing that can be read. " + " ".join(reader.missing()))

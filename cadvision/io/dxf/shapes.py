@@ -13,7 +13,7 @@ from ezdxf.math import Z_AXIS, arc_angle_span_deg, ellipse_param_span
 from cadvision.io.blocks import Block, Point
 from cadvision.structures.ragged import expand
 
-SPLINE_FLATNESS = 4e-5
+SPLINE_FLATNESS = 3e-5
 """How far a spline's chain may stray, as a share of its size: 2 mm in 50 m."""
 _PROBES = 8
 _MIN_BULGE = 1e-6
@@ -21,7 +21,7 @@ _MIN_BULGE = 1e-6
 
 def _in_own_plane(block: Block, entity: Any) -> AbstractContextManager:
     """Arcs and 2D polylines have coordinates in a plane of their own, which mirroring turns over."""
-    if entity.dxf.get("extrusion") in (None, Z_AXIS):
+    if Z_AXIS.isclose(entity.dxf.extrusion):
         return nullcontext()
     plane, matrix = entity.ocs(), np.eye(4)
     matrix[:3, :3] = np.array([plane.ux.xyz, plane.uy.xyz, plane.uz.xyz]).T

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cadvision.io.limits import MAX_COORDINATE
 from cadvision.io.svg.paths import NUMBER, numbers_in
 
 PIXELS = {
@@ -81,7 +82,7 @@ def _step(name: str, values: list[float]) -> np.ndarray:
 def view_box(attributes: Attributes) -> list[float] | None:
     """x, y, width and height."""
     box = numbers_in(attributes.get("viewBox", ""))
-    return box if len(box) == 4 and math.isfinite(sum(box)) and min(box[2:]) > 0 else None
+    return box if len(box) == 4 and sum(map(abs, box)) < MAX_COORDINATE and min(box[2:]) > 0 else None
 
 
 def fit_view_box(attributes: Attributes, width: float, height: float) -> np.ndarray:

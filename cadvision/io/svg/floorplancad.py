@@ -1,7 +1,7 @@
 """FloorPlanCAD's labels, in both releases, and the attributes that ``write_labels`` adds to them."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -24,8 +24,10 @@ Marks = tuple[tuple[str, str], ...]
 """An element's attributes that are in ``MARKS``."""
 
 
-def is_tile(root: Attributes) -> bool:
-    """Whether this is the root that one of the releases writes. A tile may hold no label at all."""
+def is_tile(root: Attributes, marks: Iterable[Marks]) -> bool:
+    """Whether there are labels or, since a tile may have none, the root is as one of the releases writes it."""
+    if any(name in ("semanticId", "semantic-id") for mark in marks for name, _ in mark):
+        return True
     second_release = {"viewBox": "0 0 100.0 100.0", "style": "background-color: #000;"}
     return root.get("tag") == "svg" or second_release.items() <= root.items()
 

@@ -21,11 +21,9 @@ _NUMBER = re.compile(NUMBER)
 _ARC = re.compile(
     r"[\s,]*".join(["", *[f"((?>{NUMBER}))"] * 3, "([01])", "([01])", *[f"((?>{NUMBER}))"] * 2])
 )
-# FloorPlanCAD's two spellings, in numbers that are also JSON's, which orjson parses several times faster than float.
-_PLAIN = r"-?(?:0|[1-9][0-9]{0,15}+)(?:\.[0-9]++)?"
-_PAIR = f"({_PLAIN},{_PLAIN})"
+_PAIR = r"([-.0-9]++,[-.0-9]++)"
 _ONE_LINE = re.compile(f"M {_PAIR} L {_PAIR}").fullmatch
-_ONE_ARC = re.compile(f"M {_PAIR} A {_PAIR} ({_PLAIN}) ([01],[01]) {_PAIR}").fullmatch
+_ONE_ARC = re.compile(f"M {_PAIR} A {_PAIR} ([-.0-9]++) ([01],[01]) {_PAIR}").fullmatch
 _ARGUMENTS = dict(M=2, L=2, H=1, V=1, C=6, S=4, Q=4, T=2, A=7, Z=0)
 
 
@@ -38,13 +36,15 @@ def numbers_in(text: str) -> list[float]:
 
 def draw_path(block: Block, data: str) -> None:
     """Draw up to the first fault, as browsers do, and then raise ``ValueError``."""
-    if found := _ONE_LINE(data):
-        block.line(orjson.loads(f"[{found[1]},0,{found[2]},0]"))
-    elif found := _ONE_ARC(data):
-        x0, y0, *shape, x1, y1 = orjson.loads(f"[{','.join(found.groups())}]")
-        _arc(block, complex(x0, y0), complex(x1, y1), *shape)
-    else:
-        _draw_commands(block, data)
+    try:  # FloorPlanCAD's two spellings are nearly JSON, which orjson parses several times faster than float.
+        if found := _ONE_LINE(data):
+            return block.line(orjson.loads(f"[{found[1]},0.0,{found[2]},0.0]"))
+        if found := _ONE_ARC(data):
+            x0, y0, *shape, x1, y1 = orjson.loads(f"[{','.join(found.groups())}]")
+            return _arc(block, complex(x0, y0), complex(x1, y1), *shape)
+    except orjson.JSONDecodeError:
+        pass
+    return _draw_commands(block, data)
 
 
 def _draw_commands(block: Block, data: str) -> None:

@@ -37,7 +37,6 @@ _KINDS = {
 }
 _STYLING = frozenset(["style", "class", "id", "display", "visibility"])
 _PAINT = ("fill", "stroke", "stroke-width", "tag")
-_BARE = frozenset(["d", *floorplancad.MARKS])
 _GLYPH = re.compile(r"#(glyph-?\d+-\d+|font_\d+_\w+)")
 """How Cairo and MuPDF refer to the letters that they turn into paths."""
 
@@ -56,7 +55,7 @@ def read_svg(path: str | Path) -> Drawing:
             y_down=True,
             unit_hint=printed_scale(attributes),
         )
-        if reader.marks or floorplancad.is_tile(attributes):
+        if floorplancad.is_tile(attributes, reader.marks):
             box = view_box(attributes)
             frame = (box[0], box[1], box[0] + box[2], box[1] + box[3]) if box else None
             return floorplancad.with_labels(
@@ -105,7 +104,6 @@ class _Reader:
         self.layers = {"0": INHERITED_LAYER}
         self.handles: list[str] = []
         self.marks: dict[floorplancad.Marks, int] = {}
-        self.pens: dict[tuple[Pen, floorplancad.Marks], Pen] = {}
         self.blocks: dict[str, Block] = {}
 
     @cached_property
@@ -123,20 +121,28 @@ class _Reader:
         return block
 
     def add_all(self, block: Block, elements: Any, outer: _Scope) -> None:
+        """Most elements of a CAD export are paths with only data and labels. They take a short cut."""
         check_nesting(outer.depth)
+        pens: dict[floorplancad.Marks, Pen | None] = {}
         for element in elements:
             if not (kind := _KINDS.get(element.tag)):
                 continue
-            attributes = dict(element.items())
             try:
-                if kind == "path" and outer.visible and _BARE.issuperset(attributes):
-                    data = attributes.pop("d", "")
-                    block.pen = self.marked(outer.pen, tuple(attributes.items())) if attributes else outer.pen
-                    draw_path(block, data)
-                    continue
+                items = element.items()
+                if kind == "path" and items and items[0][0] == "d":
+                    if (rest := tuple(items[1:])) not in pens:
+                        bare = outer.visible and all(name in floorplancad.MARKS for name, _ in rest)
+                        pens[rest] = self.marked(outer.pen, rest) if bare else None
+                    if pen := pens[rest]:
+                        block.pen = pen
+                        draw_path(block, items[0][1])
+                        continue
+                attributes = dict(items)
                 scope = self.styled(attributes, outer)
                 if scope is None or not (scope.visible or kind in _CONTAINERS):
                     block.skipped["hidden"] += 1
+                elif kind in _NOT_LINES:
+                    block.skipped[kind] += 1
                 elif "transform" in attributes:
                     with block.transformed(parse_transform(attributes["transform"])):
                         self.add(block, element, kind, attributes, scope)
@@ -146,10 +152,8 @@ class _Reader:
                 block.skipped[f"damaged {kind}"] += 1
 
     def marked(self, pen: Pen, marks: floorplancad.Marks) -> Pen:
-        """This pen, tagged with an element's labels. A symbol's primitives share them, so they are read once."""
-        if (tagged := self.pens.get((pen, marks))) is None:
-            tagged = self.pens[pen, marks] = pen._replace(tag=self.marks.setdefault(marks, len(self.marks)))
-        return tagged
+        """This pen, tagged with an element's labels. A symbol's primitives share one tag."""
+        return Pen(pen.layer, pen.source, self.marks.setdefault(marks, len(self.marks))) if marks else pen
 
     def styled(self, attributes: Attributes, scope: _Scope) -> _Scope | None:
         """The scope under this element's style and id, or None if it is not displayed."""
@@ -166,10 +170,9 @@ class _Reader:
         return scope
 
     def add(self, block: Block, element: Any, kind: str, attributes: Attributes, scope: _Scope) -> None:
-        block.pen = pen = scope.pen
+        pen = scope.pen
         if kind in SHAPES:
-            if marks := tuple(item for item in attributes.items() if item[0] in floorplancad.MARKS):
-                block.pen = self.marked(pen, marks)
+            block.pen = self.marked(pen, tuple(i for i in attributes.items() if i[0] in floorplancad.MARKS))
             SHAPES[kind](block, attributes, scope.viewport)
         elif kind == "use":
             self.place(block, attributes, scope)
@@ -179,15 +182,13 @@ class _Reader:
             inner = Viewport(*(view_box(attributes) or size)[-2:])
             with block.transformed(affine(e=x, f=y) @ fit_view_box(attributes, *size)):
                 self.add_all(block, element, scope._replace(viewport=inner, depth=scope.depth + 1))
-        elif kind in _CONTAINERS:
+        else:
             if name := self.layer_name(element, attributes, top=not scope.depth):
                 pen = Pen(self.layers.setdefault(name, len(self.layers)))
             children = element
             if kind == "switch":
                 children = [c for c in element if _KINDS.get(c.tag, "foreignObject") != "foreignObject"][:1]
-            self.add_all(block, children, scope._replace(pen=pen, depth=scope.depth + 1))
-        else:
-            block.skipped[kind] += 1
+            self.add_all(block, children, _Scope(scope.viewport, pen, scope.visible, scope.depth + 1))
 
     def layer_name(self, group: Any, attributes: Attributes, top: bool) -> str | None:
         """Inkscape and LibreCAD mark their layers. In other files each outermost group is one."""
