@@ -16,7 +16,7 @@ from cadvision.structures.ragged import expand
 
 TILE_METRES, MARGIN_METRES = 20.0, 2.0
 SYMBOL_SPAN, SYMBOL_GAP = 6.0, 0.25
-"""In radii of a class: the largest block that is taken for one symbol, and the widest gap inside a loose one."""
+"""In a class's radii: the largest block taken for one symbol, and the widest gap inside a loose one."""
 _UNMATCHED = -2
 _CELLS_A_GAP, _MAX_CELLS_A_SEGMENT = 3, 2000
 
@@ -113,7 +113,7 @@ def _symbol_blocks(sheet: Drawing) -> np.ndarray:
 
 
 def _clumps(strokes: Drawing, gap: float) -> np.ndarray:
-    """Join strokes that come within ``gap`` of each other, by the cells that they cross, so crowds cost no more."""
+    """Join strokes that come within ``gap``. Comparing the cells that they cross keeps crowds cheap."""
     cell = gap / _CELLS_A_GAP
     segments, stroke = strokes.segments(cell / 4)
     start, end = (segments @ [1, 1j] / cell).T

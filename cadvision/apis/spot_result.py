@@ -17,7 +17,7 @@ class SpotResult:
     """A drawing with its predicted labels.
 
     Attributes:
-        drawing: In the file's coordinates, with ``label``, ``symbol``, ``score`` and ``metres_per_unit`` filled.
+        drawing: In the file's coordinates, with its unit and the ``label``, ``symbol`` and ``score`` columns.
         source: The file that it was read from.
         unit_reason: How the unit was decided, in words that follow "unit: mm, ".
     """
@@ -45,7 +45,7 @@ class SpotResult:
     def save(
         self, folder: str | Path, formats: str | Iterable[str] = DEFAULT_SPOT_FORMATS, name: str | None = None
     ) -> list[Path]:
-        """Write files called ``name`` (by default the source's stem) with each format's endings, and list them."""
+        """Write each format's files and list them. ``name`` replaces the source's stem in theirs."""
         formats = formats.split(",") if isinstance(formats, str) else list(formats)
         if unknown := set(formats) - set(SPOT_ENDINGS):
             raise UsageError(f"'{min(unknown)}' is not a format. Choose from {', '.join(SPOT_ENDINGS)}.")

@@ -77,7 +77,7 @@ def run(args: argparse.Namespace) -> int:
         report.fact("unit", report.unit(drawing, reason))
 
     status = batch.run_jobs(jobs, work)
-    if sides:
+    if totals:
         report.totals(add_up(totals))
         left = [[name, f"{count:,}"] for name, count in unmatched.most_common()]
         report.table(["layers with no rule, left as background", "primitives"], left)

@@ -38,13 +38,9 @@ def unit_name(metres: float) -> str:
 
 
 def unit(drawing: Drawing, reason: str) -> str:
-    metres, hint = drawing.metres_per_unit, drawing.unit_hint
-    text = ", ".join(filter(None, [metres and unit_name(metres), reason]))
-    return (
-        f"{text} (the file says {unit_name(hint)})"
-        if metres and hint and not math.isclose(metres, hint)
-        else text
-    )
+    metres, hint = drawing.metres_per_unit or 1.0, drawing.unit_hint
+    doubt = f" (the file says {unit_name(hint)})" if hint and not math.isclose(metres, hint) else ""
+    return f"{unit_name(metres)}, {reason}{doubt}"
 
 
 def counts(by_kind: Mapping[str, int]) -> str:

@@ -81,8 +81,12 @@ class Block:
         first = x + ux * cos + vx * sin, y + uy * cos + vy * sin, z + uz * cos + vz * sin
         cos, sin = way * cos, way * sin
         second = x + vx * cos - ux * sin, y + vy * cos - uy * sin, z + vz * cos - uz * sin
-        self.coordinates.fromlist([x, y, z, *first, *second])
-        self.rows += (3, min(abs(sweep), math.tau), *self.pen)
+        self.arc_through([x, y, z, *first, *second], min(abs(sweep), math.tau))
+
+    def arc_through(self, vertices: list[float], sweep: float) -> None:
+        """An arc by the x, y and z of its three vertices in ``Drawing``."""
+        self.coordinates.fromlist(vertices)
+        self.rows += (3, sweep, *self.pen)
 
     @contextmanager
     def transformed(self, matrix: np.ndarray) -> Iterator[None]:

@@ -36,7 +36,7 @@ def ellipses_of(drawing: Drawing) -> Ellipses:
 
 
 def without_flat_arcs(drawing: Drawing) -> Drawing:
-    """An arc seen edge on has no minor axis, which no format allows. It becomes the line that it looks like."""
+    """An arc seen edge on has no minor axis, which no format allows. It becomes a line."""
     radii = ellipses_of(drawing).radii
     flat = np.zeros(len(drawing), bool)
     flat[drawing.is_arc] = radii[:, 1] < 1e-6 * radii[:, 0]

@@ -35,7 +35,7 @@ class _Instances(NamedTuple):
 
 
 def measure(root: Block) -> dict[Block, Size]:
-    """Size up every block under ``root`` without expanding any, and cut the loops of blocks that hold themselves."""
+    """Size up every block under ``root`` without expanding any. A block inside itself is taken out."""
     sizes: dict[Block, Size] = {}
 
     def visit(block: Block, outer: tuple[Block, ...]) -> Size:
@@ -115,13 +115,13 @@ def explode(root: Block, hidden_layers: Collection[int] = ()) -> tuple[Drawing, 
 
 
 def _members(counts: list[int], chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For every row of the ``chosen`` blocks, its place in ``chosen`` and its number among all blocks' rows."""
+    """For every row of the ``chosen`` blocks, its block's place in ``chosen`` and its number among all."""
     owner, place = expand(np.array(counts)[chosen])
     return owner, offsets_of(np.array(counts))[chosen][owner] + place
 
 
 def _place(blocks: list[Block], depth: int) -> _Instances:
-    """Expand the placements of ``blocks[0]``, one level of nesting at a time. Matrices are 2×4: depth is dropped."""
+    """Expand the placements of ``blocks[0]``, level by level. Matrices are 2×4: z is dropped."""
     number = {block: i for i, block in enumerate(blocks)}
     placements = [placement for block in blocks for placement in block.placements]
     per_block = [len(block.placements) for block in blocks]

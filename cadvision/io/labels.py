@@ -58,7 +58,8 @@ def _own_inserts(drawing: Drawing) -> tuple[Drawing, list[tuple[str, int]]]:
 
     A drawing that numbers instances without describing them gets nameless ones at the top level.
     """
-    number, table = {-1: -1}, []
+    number = {-1: -1}
+    table: list[tuple[str, int]] = []
 
     def add(instance: int) -> int:
         if instance not in number:

@@ -16,8 +16,14 @@ class UnreadableError(CadvisionError):
 def check_size(amount: int, limit: int, what: str) -> None:
     if amount > limit:
         raise UnreadableError(
-            f"holds more than the limit of {limit:,} {what}. Save the part that you need as a file of its own."
+            f"holds more than the limit of {limit:,} {what}. Save the part that you need by itself."
         )
+
+
+def check_openings(content: bytes, *openings: bytes) -> None:
+    """Count the words that open an entity, since parsing millions of entities takes minutes and gigabytes."""
+    if len(content) > MAX_PRIMITIVES * min(map(len, openings)):
+        check_size(sum(map(content.count, openings)), MAX_PRIMITIVES, "primitives")
 
 
 def check_nesting(depth: int) -> None:

@@ -5,6 +5,7 @@ import difflib
 import fnmatch
 import math
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -71,7 +72,7 @@ def _compose(path: Path) -> yaml.Node | None:
 
 
 def _key(name: str) -> str:
-    return " ".join(name.split()).casefold()
+    return " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
 
 
 def _fault(node: yaml.Node, message: str) -> UnreadableError:

@@ -31,7 +31,7 @@ Symbol = TypedDict(
         "handles": list[str],
     },
 )
-"""``bbox`` is upright and in the file's units. The other measures are of the tightest rectangle, at its centre."""
+"""``bbox`` is upright and in the file's units. The other measures are of the tightest rectangle."""
 
 
 @dataclass(frozen=True)

@@ -72,7 +72,7 @@ def footprints(drawing: Drawing, tolerance: float) -> Footprints:
 
 
 def main_view(drawing: Drawing) -> np.ndarray:
-    """``(x0, y0, x1, y1)`` around the drawing with a margin, less the few strays that lie far from the rest."""
+    """``(x0, y0, x1, y1)`` around the drawing with a margin, less a few strays far from the rest."""
     if not len(drawing):
         return np.array([0.0, 0.0, 1.0, 1.0])
     low, high = drawing.boxes[:, :2], drawing.boxes[:, 2:]

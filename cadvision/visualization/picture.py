@@ -33,7 +33,7 @@ def write_picture(takeoff: Takeoff, path: Path) -> None:
         )
         file.writelines(_plan(takeoff, scale))
         file.write(
-            f'<g transform="translate({width})" font-family="system-ui, sans-serif" font-size="15" fill="#222">\n'
+            f'<g transform="translate({width})" font-family="sans-serif" font-size="15" fill="#222">\n'
             f'<rect width="{_LEGEND_WIDTH}" height="{height}" fill="#f6f6f4"/>\n'
         )
         for number, line in enumerate(legend):
@@ -65,8 +65,9 @@ def _plan(takeoff: Takeoff, scale: float) -> Iterator[str]:
     outlines = rows_as_text(((found.corners - corner) * stretch).reshape(-1, 8), decimals)
     for symbol, rows, outline in zip(takeoff.symbols, groups(drawing.symbol[members]), outlines):
         colour = colours[drawing.label[members[rows[0]]]]
+        title = escape("{class} {id} ({score:.2f})".format_map(symbol))
         yield (
-            f'<g stroke="{colour}"><title>{escape(symbol["class"])} {symbol["id"]} ({symbol["score"]:.2f})</title>'
+            f'<g stroke="{colour}"><title>{title}</title>'
             f'<polygon points="{outline}" stroke="none" fill="{colour}" fill-opacity="0.12"/>'
             f"{''.join(paths(members[rows]))}</g>\n"
         )

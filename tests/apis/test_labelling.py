@@ -25,7 +25,8 @@ def labelled(document, rules):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_the_first_layer_rule_that_matches_wins(rules, encoding):
-    text = 'Layers:\r\n  a-wall-old: ignore\r\n  A-WALL*: Wall\r\n  010: railing\r\n  "[墙]?": wall\r\n  no: sofa'
+    text = "Layers:\r\n  a-wall-old: ignore\r\n  A-WALL*: Ｗall\r\n"
+    text += '  010: railing\r\n  "[墙]?": wall\r\n  no: sofa'
     names = ["A-WALL-OLD", "a-wall-1", "core$0$A-WALL", "010", "[墙]1", "10"]
     drawing = Drawing.from_lines(
         [[[0, 0], [1, 0]]] * 6, layer=range(6), layer_names=names, metres_per_unit=1.0

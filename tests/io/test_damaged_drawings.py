@@ -15,7 +15,8 @@ from cadvision.io.read import read_drawing
 from cadvision.io.rules import read_rules
 
 SVG = b"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 90 90" width="9cm" data-inserts='[["a", -1]]'>
-<g id="a" transform="rotate(30 1 2) scale(2)"><rect width="9" height="5" rx="1" semanticId="3" data-insert="0"/>
+<g id="a" transform="rotate(30 1 2) scale(2)">
+<rect width="9" height="5" rx="1" semanticId="3" data-insert="0"/>
 <path d="M 1,2 A 3,4 5 0,1 6,7"/><path d="M1 1c1 2 3 4 5 1s1 1 2 0q1 1 2 0t3 3z"/><ellipse rx="2" ry="1"/></g>
 <use href="#a" x="20"/><svg viewBox="0 0 5 5" width="9"><polygon points="0,0 1,2 3,1"/></svg></svg>"""
 RULES = b"things: {door: 0.5}\nstuff: [wall]\nlayers:\n  WALL: wall\n  '*': ignore\nblocks:\n  D?: door\n"

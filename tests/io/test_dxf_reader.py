@@ -265,7 +265,7 @@ def test_escaped_names(read, edit):
     [
         lambda content: content.replace(b"\n", b"\r\n"),
         lambda content: b"\xef\xbb\xbf" + content,
-        lambda content: b"\n" + content + b"\n\n\x1a",
+        lambda content: b"\n" + content.replace(b"\n", b" \n") + b"\n\n\x1a",
         lambda content: content.replace(b"\nModel\n", b"\nModell\n"),
         lambda content: content[: content.index(b"OBJECTS") + 500],
         lambda content: content[: content.rindex(b"  0\nEOF")],
@@ -386,6 +386,13 @@ def test_an_oversized_file_is_refused_unread(tmp_path):
         file.truncate(500_000_001)
     with pytest.raises(CadvisionError, match="500,000,000 bytes"):
         read_drawing(tmp_path / "plan.dxf")
+
+
+@pytest.mark.parametrize(("head", "entity"), [(b"0\nSECTION", b"\n0\nLINE"), (b"<svg>", b"<path/>")])
+def test_too_many_entities_are_refused_unparsed(tmp_path, head, entity):
+    (tmp_path / "plan").write_bytes(head + entity * 5_000_001)
+    with pytest.raises(CadvisionError, match="5,000,000 primitives"):
+        read_drawing(tmp_path / "plan")
 
 
 def test_real_plans_are_read_whole(external_data):

@@ -98,8 +98,10 @@ def test_elements(read, element, count, length, bounds):
 
 def test_defs_show_only_where_used(read):
     drawing = read(
-        f'<defs><g id="door">{LINE}</g><circle r="9"/></defs><clipPath>{LINE}</clipPath><marker>{LINE}</marker>'
-        '<g id="doors" transform="translate(0 7)"><use id="a" xlink:href="#door" x="2" transform="scale(-1)"/>'
+        f'<defs><g id="door">{LINE}</g><circle r="9"/></defs>'
+        f"<clipPath>{LINE}</clipPath><marker>{LINE}</marker>"
+        '<g id="doors" transform="translate(0 7)">'
+        '<use id="a" xlink:href="#door" x="2" transform="scale(-1)"/>'
         '<use href="#door"/></g>'
     )
     assert drawing.ends.tolist() == [[[-2, 7], [-3, 7]], [[0, 7], [1, 7]]]

@@ -1,5 +1,6 @@
 """Opening a DXF file with ezdxf, and the names in it."""
 
+import codecs
 import io
 import logging
 from pathlib import Path
@@ -9,7 +10,7 @@ from ezdxf import recover
 from ezdxf.document import Drawing as Document
 from ezdxf.lldxf.encoding import decode_dxf_unicode, decode_mif_to_unicode
 
-from cadvision.io.limits import UnreadableError
+from cadvision.io.limits import UnreadableError, check_openings
 
 # Without a handler, ezdxf's notes on every oddity would go to stderr.
 logging.getLogger("ezdxf").addHandler(logging.NullHandler())
@@ -23,13 +24,14 @@ def open_document(path: Path) -> tuple[Document, list[str]]:
 
     On damaged input ezdxf raises almost any type of exception, so all are caught.
     """
+    content = path.read_bytes()
+    check_openings(content, b"\nLINE", b"\nARC", b"\nCIRCLE", b"\nLWPOLYLINE", b"\nVERTEX", b"\nINSERT")
     try:
         document, warnings = ezdxf.readfile(path), []
     except Exception:
-        document, warnings = _recover(path.read_bytes()), [_REPAIRED]
-    with path.open("rb") as file:
-        if b"HEADER" not in file.read(1 << 16):
-            document.units = 0  # ezdxf makes up a header that says metres.
+        document, warnings = _recover(content), [_REPAIRED]
+    if b"$INSUNITS" not in content:
+        document.units = 0  # For a file with no header, ezdxf makes up one that says metres.
     return document, warnings
 
 
@@ -39,8 +41,10 @@ def _recover(content: bytes) -> Document:
         raise UnreadableError("is not a DXF file. Save the drawing as DXF from the CAD program.")
     if b"EOF" not in content[-1024:] and b"ENDSEC" not in content.partition(b"ENTITIES")[2]:
         raise UnreadableError(f"is truncated: it ends before the drawing does. {_WAY_OUT}")
+    # A text editor may have added a byte order mark, or space around lines.
+    lines = content.removeprefix(codecs.BOM_UTF8).lstrip().splitlines()
     try:
-        document, _ = recover.read(io.BytesIO(content.lstrip(b"\xef\xbb\xbf\r\n")))
+        document, _ = recover.read(io.BytesIO(b"\n".join(line.rstrip() for line in lines)))
     except Exception as error:
         cause = " ".join(str(error).split())[:120].rstrip(".")
         raise UnreadableError(f"is damaged ({cause!a}). {_WAY_OUT}") from error

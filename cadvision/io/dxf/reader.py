@@ -84,8 +84,9 @@ class _Reader:
         """What the CAD program would show and this file does not hold."""
         notes = list(self.absent.values())
         if self.proxies:
+            kinds = ", ".join(list(self.proxies)[:5])
             notes.append(
-                f"{self.proxies.total():,} proxy objects ({', '.join(list(self.proxies)[:5])}) have no graphics."
+                f"{self.proxies.total():,} proxy objects ({kinds}) have no graphics."
                 " Export as plain entities (in TArch, as T3), or save with PROXYGRAPHICS set to 1."
             )
         return notes

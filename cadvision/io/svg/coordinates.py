@@ -61,16 +61,13 @@ def _step(name: str, values: list[float]) -> np.ndarray:
     match name, values:
         case "matrix", [_, _, _, _, _, _]:
             return affine(*values)
-        case "translate", [x, *y]:
-            return affine(e=x, f=y[0] if y else 0)
-        case "scale", [x, *y]:
-            return affine(a=x, d=y[0] if y else x)
+        case "translate", [x, *rest]:
+            return affine(e=x, f=rest[0] if rest else 0)
+        case "scale", [x, *rest]:
+            return affine(a=x, d=rest[0] if rest else x)
         case "rotate", [degrees, *pivot]:
-            (x, y), cos, sin = (
-                pivot or (0, 0),
-                math.cos(math.radians(degrees)),
-                math.sin(math.radians(degrees)),
-            )
+            x, y = pivot or (0, 0)
+            cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
             return affine(cos, sin, -sin, cos, x - x * cos + y * sin, y - x * sin - y * cos)
         case "skewX", [degrees]:
             return affine(c=math.tan(math.radians(degrees)))

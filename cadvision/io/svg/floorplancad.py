@@ -15,7 +15,7 @@ CHAIN = "data-chain"
 """On a path whose straight pieces are one primitive."""
 IGNORED, INSERT, ORIGINAL = "data-ignore", "data-insert", "data-original"
 CLASSES, INSERTS = "data-classes", "data-inserts"
-"""On the root, as JSON: a class table other than FloorPlanCAD's, and each block instance's name and parent."""
+"""On the root, as JSON: a user's class table, and each block instance's name and parent."""
 
 _V1_OF_V2 = np.array([0, 33, 34, *range(1, 18), 20, 21, 18, 19, *range(22, 31), 35, 31, 32])
 
@@ -25,7 +25,7 @@ Marks = tuple[tuple[str, str], ...]
 
 
 def is_tile(root: Attributes, marks: Iterable[Marks]) -> bool:
-    """Whether there are labels or, since a tile may have none, the root is as one of the releases writes it."""
+    """Whether there are labels or, since a tile may have none, the root is that of either release."""
     if any(name in ("semanticId", "semantic-id") for mark in marks for name, _ in mark):
         return True
     second_release = {"viewBox": "0 0 100.0 100.0", "style": "background-color: #000;"}

@@ -126,16 +126,11 @@ def _arc(
     else:
         rise = math.sqrt(1 / stretch**2 - 1)
     offset = half * rise * (1j if large == onward else -1j)
-    sweep = 2 * math.atan2(1, -rise if large else rise)
-    u, v = rx * axis, ry * axis * 1j
-    centre = (start + end) / 2 + offset.real * u + offset.imag * v
-    block.arc(
-        (centre.real, centre.imag, 0),
-        (u.real, u.imag, 0),
-        (v.real, v.imag, 0),
-        cmath.phase(half - offset),
-        sweep if onward else -sweep,
-    )
+    ahead = (half - offset) * (1j if onward else -1j)
+    centre = (start + end) / 2 + complex(offset.real * rx, offset.imag * ry) * axis
+    side = centre + complex(ahead.real * rx, ahead.imag * ry) * axis
+    vertices = [centre.real, centre.imag, 0.0, start.real, start.imag, 0.0, side.real, side.imag, 0.0]
+    block.arc_through(vertices, 2 * math.atan2(1, -rise if large else rise))
 
 
 def _bezier(block: Block, controls: list[complex]) -> None:

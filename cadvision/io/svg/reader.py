@@ -11,7 +11,7 @@ from lxml import etree
 
 from cadvision.io.blocks import INHERITED_LAYER, Block, Pen, Placement
 from cadvision.io.explode import explode
-from cadvision.io.limits import UnreadableError, check_nesting
+from cadvision.io.limits import UnreadableError, check_nesting, check_openings
 from cadvision.io.reading import reading, refuse_if_all_skipped
 from cadvision.io.svg import floorplancad
 from cadvision.io.svg.coordinates import (
@@ -77,8 +77,10 @@ def _parse(path: Path) -> Any:
         remove_blank_text=True,
         collect_ids=False,
     )
+    content = path.read_bytes()
+    check_openings(content, b"<path", b"<line ", b"<circle", b"<rect", b"<poly", b"<use")
     try:
-        root = etree.fromstring(path.read_bytes(), parser)
+        root = etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
         raise UnreadableError(f"is truncated or not valid XML ({error.msg}). Export it again.") from error
     if _KINDS.get(root.tag) != "svg":

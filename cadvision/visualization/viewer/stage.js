@@ -44,9 +44,9 @@ class Stage {
 
   show(view) {
     this.view = view;
+    clearTimeout(this.settling);
     this.frame ||= requestAnimationFrame(() => {
       this.frame = 0;
-      clearTimeout(this.settling);
       if (!this.still.view || this.pointsIn(this.view) < LIVE_POINTS) this.paint(this.still, this.view);
       this.compose();
       this.settling = setTimeout(() => this.settle(), SETTLE_MS);
