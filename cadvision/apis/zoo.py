@@ -8,7 +8,7 @@ from mmengine.config import Config
 from mmengine.model import BaseModel
 from mmengine.registry import DefaultScope
 
-from cadvision.engine.catalog import CONFIGS, bundled_weights, config_names
+from cadvision.engine.catalog import CONFIGS, bundled_weights, read_metafile
 from cadvision.engine.checkpoints import adopt_classes, load_weights, read_checkpoint
 from cadvision.engine.config import explaining_mistakes, load_config, require
 from cadvision.errors import CadvisionError, UsageError
@@ -19,7 +19,7 @@ __all__ = ["build_model", "get_model", "list_models", "load_config"]
 
 def list_models() -> list[str]:
     """The names that ``get_model``, ``--model`` and ``cadvision train`` take."""
-    return config_names()
+    return list(read_metafile())
 
 
 def build_model(name_or_config: str | Path | Config) -> BaseModel:

@@ -1,5 +1,6 @@
 """Finding and reading configs."""
 
+import os
 import sys
 import traceback
 from collections.abc import Iterator
@@ -7,7 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from mmengine.config import Config
-from mmengine.registry import build_functions
 from mmengine.utils import import_modules_from_strings
 
 from cadvision.engine.catalog import CONFIGS, config_names
@@ -21,6 +21,7 @@ def load_config(name_or_path: str | Path) -> Config:
         raise CadvisionError(
             f"{path}: no such model or config file. The models are {', '.join(config_names())}."
         )
+    os.environ["CADVISION_CONFIGS"] = CONFIGS.as_posix()  # for `_base_`, wherever the package is installed
     try:
         cfg = Config.fromfile(path, import_custom_modules=False, lazy_import=False)
         if "custom_imports" in cfg:
@@ -46,7 +47,7 @@ def explaining_mistakes(cfg: Config) -> Iterator[None]:
             raise
         raise type(error)(str(error).rpartition(f"{type(error).__name__}: ")[2].strip()) from error
     except (KeyError, TypeError) as error:
-        if traceback.extract_tb(error.__traceback__)[-1].filename != build_functions.__file__:
+        if traceback.extract_tb(error.__traceback__)[-1].name not in ("build_from_cfg", "build_dataloader"):
             raise
         cause = str(error.args[0]).split(". ")[0]
         raise UsageError(

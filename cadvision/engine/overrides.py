@@ -1,6 +1,7 @@
 """What the flags of ``train`` and ``test`` do to a config."""
 
 import difflib
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -54,13 +55,18 @@ def merge_options(cfg: Config, options: list[str]) -> None:
 
 
 def set_data_root(cfg: Config, data_root: str) -> None:
+    """Read every split from this folder. Its labelled SVGs take the place of generated plans."""
     for split in ("train", "val", "test"):
-        if loader := cfg.get(f"{split}_dataloader"):
-            loader.dataset.data_root = data_root
+        if (loader := cfg.get(f"{split}_dataloader")) is None:
+            continue
+        if loader.dataset.type == "GeneratedPlans":
+            loader.dataset = dict(type="FloorPlanCADDataset", split=split, pipeline=loader.dataset.pipeline)
+            loader.sampler.shuffle = split == "train"
+        loader.dataset.data_root = data_root
 
 
 def set_max_iters(cfg: Config, max_iters: int) -> None:
-    """Train for ``max_iters`` steps, with the schedule stretched or shrunk to keep its shape."""
+    """Train for ``max_iters`` steps, with the schedule and any curriculum scaled to keep their shape."""
     ratio = max_iters / cfg.train_cfg.max_iters
     cfg.train_cfg.max_iters = max_iters
     schedulers = list(dicts_in(cfg.get("param_scheduler")))
@@ -71,6 +77,9 @@ def set_max_iters(cfg: Config, max_iters: int) -> None:
                 scheduler[key] = [max(least, round(steps * ratio)) for steps in value]
             else:
                 scheduler[key] = max(least, round(value * ratio))
+    for stage in dicts_in(cfg.get("custom_hooks")):
+        if "begin" in stage:
+            stage["begin"] = math.ceil(stage["begin"] * ratio)
     # A warm-up of one step would never leave its starting rate.
     cfg.param_scheduler = [s for s in schedulers if s.get("end", max_iters) - s.get("begin", 0) > 1] or None
 

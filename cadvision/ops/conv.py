@@ -16,7 +16,7 @@ def conv_norm(
     if norm.training or torch.is_grad_enabled():
         x = norm(conv(x))
     else:
-        assert norm.running_var is not None
+        assert norm.running_mean is not None and norm.running_var is not None
         scale = norm.weight * torch.rsqrt(norm.running_var + norm.eps)
         bias = norm.bias - norm.running_mean * scale
         x = F.conv2d(

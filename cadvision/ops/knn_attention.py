@@ -32,28 +32,29 @@ def knn_attention(
     with torch.autocast(qkv.device.type, enabled=False):
         # Products this small are slower in bf16.
         qkv = qkv.to(positions.dtype)
-        query, keys, values = qkv[:, 0] * width**-0.5, qkv[:, 1].flatten(1), qkv[:, 2].reshape(-1, width)
+        query, keys, parts = qkv[:, 0], qkv[:, 1].flatten(1), qkv.reshape(-1, width)
         absent, neighbours = neighbours < 0, neighbours.clamp(min=0)
-        head = torch.arange(heads, device=qkv.device)[:, None]
+        value_of_head = torch.arange(2 * heads, 3 * heads, device=qkv.device)[:, None]  # rows of `parts`
         # Rows go in runs that stay in cache, unless each run's backward pass would touch every key.
         run = max(
             1, _CACHE_ELEMENTS // (k * heads * width) if qkv.is_cpu and not qkv.requires_grad else count
         )
-        mixed, hidden = [], []
+        outputs = []
         for start in range(0, count, run):
             rows = slice(start, start + run)
             near = neighbours[rows]
             near_keys = keys.index_select(0, near.flatten()).view(-1, k, heads, width)
-            scores = (near_keys * query[rows, None]).sum(-1).masked_fill(absent[rows, :, None], -torch.inf)
-            weights = scores.softmax(1).transpose(1, 2).contiguous()
-            bags = (near[:, None] * heads + head).view(-1, k)
-            mixed.append(F.embedding_bag(bags, values, mode="sum", per_sample_weights=weights.view(-1, k)))
+            scores = (near_keys * query[rows, None]).sum(-1) * width**-0.5
+            weights = (
+                scores.masked_fill(absent[rows, :, None], -torch.inf).softmax(1).transpose(1, 2).contiguous()
+            )
+            bags = (near[:, None] * (3 * heads) + value_of_head).view(-1, k)
+            out = F.embedding_bag(bags, parts, mode="sum", per_sample_weights=weights.view(-1, k))
+            out = out.view(-1, heads, width)
             if encoding:
-                apart = positions[rows, None] - positions[near]
-                hidden.append(weights @ F.linear(apart, *encoding[:2]).relu_())
-        out = torch.cat(mixed).view(count, heads, width)
-        if encoding:
-            # P's second layer is linear and the weights sum to 1, so it can follow the sum.
-            weight, bias = encoding[2].view(heads, width, -1), encoding[3].view(heads, 1, width)
-            out = out + torch.baddbmm(bias, torch.cat(hidden).transpose(0, 1), weight.mT).transpose(0, 1)
-        return out.flatten(1)
+                hidden = weights @ F.linear(positions[rows, None] - positions[near], *encoding[:2]).relu_()
+                # P's second layer is linear and the weights sum to 1, so it can follow the sum.
+                weight, bias = encoding[2].view(heads, width, -1), encoding[3].view(heads, 1, width)
+                out = out + torch.baddbmm(bias, hidden.transpose(0, 1), weight.mT).transpose(0, 1)
+            outputs.append(out.flatten(1))
+        return torch.cat(outputs)

@@ -82,7 +82,7 @@ def test_missing_data_names_both_ways_on(tmp_path, names):
             209.34,
             {"single door": 3, "double door": 3, "window": 1, "cabinet": 2, "stairs": 1, "elevator": 3},
         ),
-        ("v1-sparse", 176, 146, 19, 36.46, {"single door": 2}),
+        ("v1-sparse", 176, 146, 19, 36.455, {"single door": 2}),
         (
             "v2-lounge",
             489,

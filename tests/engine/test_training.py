@@ -162,6 +162,7 @@ def test_a_config_in_the_work_folder_is_left_as_it_is(tmp_path):
         ([TOY, "--cfg-options", "train_dataloder.batch_size=2"], 2, "Did you mean 'train_dataloader'?"),
         ([TOY, "--cfg-options", "model.widht=2"], 2, "'widht'"),
         ([TOY, "--cfg-options", "train_cfg.max_itres=2"], 2, "'max_itres'"),
+        ([TOY, "--cfg-options", "train_dataloader.batchsize=2"], 2, "'batchsize'"),
         ([TOY, "--cfg-options", "model.type=Nothing"], 2, "Nothing is not in"),
         ([TOY, "--cfg-options", "model"], 2, "KEY=VALUE"),
         ([TOY, "--cfg-options", "train_cfg.by_epoch=True"], 2, "counts steps"),

@@ -28,8 +28,8 @@ class FloorPlanCADDataset(BaseDataset):
     """Reads either release straight from its SVGs, and hands ``drawing`` and ``name`` to the pipeline.
 
     Files are found at any depth. A folder called ``train``, ``val`` or ``test`` (or ``train-00`` …) puts its
-    files in that split; ``choose_files`` says what stands in for a missing one. Files from ``cadvision label``
-    may carry their own class table, which becomes ``metainfo["classes"]``. Other arguments are BaseDataset's.
+    files in that split; ``choose_files`` says what stands in for a missing one. Files may carry their own
+    class table, which becomes ``metainfo["classes"]``. Other arguments are ``BaseDataset``'s.
     """
 
     def __init__(self, data_root: str, split: str = "train", **kwargs: Any) -> None:

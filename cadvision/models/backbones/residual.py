@@ -1,5 +1,7 @@
 """The parts that ResNet and HRNet share. Attribute names are timm's, so that its weights load."""
 
+from typing import cast
+
 import torch
 from mmengine.model import BaseModule
 from torch import Tensor, nn
@@ -20,7 +22,7 @@ class ConvNorm(nn.Sequential):
         self.relu = relu
 
     def forward(self, x: Tensor) -> Tensor:
-        conv, norm = self
+        conv, norm = cast(tuple[nn.Conv2d, nn.BatchNorm2d], self)
         return conv_norm(x, conv, norm, self.relu)
 
 

@@ -1,0 +1,109 @@
+"""The paper's spotting model, the metrics and data loading."""
+
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+from harness import Case
+from mmengine.logging import MMLogger
+from mmengine.registry import DefaultScope
+from torch.utils.flop_counter import FlopCounterMode
+
+from cadvision.apis.zoo import build_model, load_config
+from cadvision.cli.main import main
+from cadvision.engine.overrides import set_data_root
+from cadvision.registry import DATASETS, METRICS
+from cadvision.structures.drawing import Drawing
+
+
+def tile(count: int) -> Drawing:
+    """A 14 m tile of short lines, labelled as symbols of 20 lines each."""
+    rng = np.random.default_rng(0)
+    symbol = np.arange(count) // 20
+    lines = rng.uniform(1, 13, (count, 1, 2))[symbol] + rng.uniform(-0.4, 0.4, (count, 2, 2))
+    return Drawing.from_lines(
+        lines, label=1 + symbol % 30, symbol=symbol, metres_per_unit=1.0, frame=(0, 0, 14, 14)
+    )
+
+
+def paper_model() -> Iterator[Case]:
+    model = build_model("cadtransformer_hrnet").eval()
+
+    @torch.no_grad()
+    def logits(drawing: Drawing) -> object:
+        return model([drawing.replace()])  # a copy, which has cached nothing
+
+    def step(drawing: Drawing) -> None:
+        model.zero_grad()
+        sum(model([drawing.replace()], mode="loss").values()).backward()
+
+    for count in (2_000, 12_000):
+        run = partial(logits, tile(count))
+        with FlopCounterMode(display=False, custom_mapping=_ONEDNN_FLOPS) as counter:
+            run()
+        name = f"paper spotter, {count:,} primitives to logits"
+        yield Case(name, run, flops=counter.get_total_flops(), large=count > 2_000)
+    model.train()
+    yield Case(
+        "paper spotter, 2,000 primitives, forward and backward", partial(step, tile(2_000)), large=True
+    )
+
+
+def _convolution_flops(image: torch.Size, kernel: torch.Size, *_: object, out_shape: torch.Size) -> int:
+    return 2 * out_shape.numel() * kernel[1:].numel()
+
+
+_ONEDNN_FLOPS = {torch.ops.aten.mkldnn_convolution: _convolution_flops}
+
+
+def metrics() -> Iterator[Case]:
+    def score(name: str, samples: list[dict]) -> dict:
+        metric = METRICS.build({"type": name})
+        metric.process(
+            None, [{key: drawing.replace() for key, drawing in sample.items()} for sample in samples]
+        )
+        return metric.compute_metrics(metric.results)
+
+    for count, tiles in ((1_100, 100), (12_000, 100)):
+        truth = tile(count)
+        wrong = np.random.default_rng(1).random(count) < 0.1
+        found = truth.replace(label=np.where(wrong, 0, truth.label), symbol=np.where(wrong, -1, truth.symbol))
+        samples = [{"gt_drawing": truth, "pred_drawing": found}] * tiles
+        for name in ("PanopticMetric", "SymPointMetric", "SemanticF1Metric", "BoxAPMetric"):
+            yield Case(
+                f"{name}, {tiles} tiles of {count:,}", partial(score, name, samples), large=count > 1_100
+            )
+
+
+def loading(folder: Path) -> Iterator[Case]:
+    """A batch of the lite model, made on the fly and read from files, against the step that it feeds."""
+    main(["generate", "plans", "--count", "8", "--seed", "0", "--out", str(folder)])
+    cfg = load_config("cadtransformer_lite")
+    model, loader = build_model(cfg), cfg.train_dataloader
+
+    def batch(dataset: object) -> list[Drawing]:
+        np.random.seed(0)
+        return [dataset[index % len(dataset)]["inputs"] for index in range(loader.batch_size)]
+
+    def step(inputs: list[Drawing]) -> None:
+        model.zero_grad()
+        sum(model(inputs, mode="loss").values()).backward()
+
+    generated = loader.dataset
+    set_data_root(cfg, str(folder))
+    for source, dataset_cfg in (("generated", generated), ("from SVGs", loader.dataset)):
+        with DefaultScope.overwrite_default_scope("cadvision"):
+            dataset = DATASETS.build(dataset_cfg)
+        name = f"a batch for the lite spotter, {source}"
+        yield Case(name, partial(batch, dataset), partial(step, batch(dataset)), "its training step")
+
+
+def cases() -> Iterator[Case]:
+    MMLogger.get_instance("benchmarks", log_level="WARNING")
+    yield from paper_model()
+    yield from metrics()
+    with tempfile.TemporaryDirectory() as folder:
+        yield from loading(Path(folder))

@@ -1,0 +1,87 @@
+import importlib.util
+import shutil
+
+import pytest
+import torch
+from experiments import ROOT, TOY, scores_of, train
+from mmengine.registry import EVALUATOR, DefaultScope
+
+from cadvision.apis.zoo import build_model, get_model, list_models, load_config
+from cadvision.cli.main import main
+from cadvision.engine import catalog
+from cadvision.engine.checkpoints import read_checkpoint
+from cadvision.errors import CadvisionError, UsageError
+from cadvision.registry import DATASETS, OPTIMIZERS, TRANSFORMS
+
+BUNDLED = [name for name in list_models() if catalog.bundled_weights(name)]
+
+
+@pytest.fixture
+def publish():
+    spec = importlib.util.spec_from_file_location("publish", ROOT / "tools" / "publish.py")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+@pytest.mark.parametrize("name", catalog.config_names())
+def test_every_config_builds(name):
+    cfg = load_config(name)
+    model = build_model(cfg)
+    assert OPTIMIZERS.build(dict(cfg.optim_wrapper.optimizer, params=model.parameters())).defaults["lr"] > 0
+    with DefaultScope.overwrite_default_scope("cadvision"):
+        for split in ("train", "test"):
+            dataset = cfg[f"{split}_dataloader"].dataset
+            assert dataset.type in DATASETS
+            assert all(callable(TRANSFORMS.build(step)) for step in dataset.get("pipeline", []))
+        assert EVALUATOR.get("Evaluator")(cfg.test_evaluator).metrics
+
+
+def test_the_metafile_the_docs_and_the_command_agree_with_what_ships(publish, capsys):
+    entries = catalog.read_metafile()
+    assert set(BUNDLED) == {name for name, entry in entries.items() if "compute" in entry}
+    assert set(list_models()) <= set(catalog.config_names())
+    assert publish.models_table(entries) in publish.MODELS_PAGE.read_text("utf-8")
+    assert main(["models"]) == 0
+    assert set(entries) < set(capsys.readouterr().out.splitlines())
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_bundled_weights_load_by_name_and_by_config(name, tmp_path):
+    assert catalog.bundled_weights(name).stat().st_size <= 8_000_000
+    stored = read_checkpoint(name)["state_dict"]
+    for model in (get_model(name), get_model(ROOT / "configs" / f"{name}.py")):
+        assert not model.training
+        assert all(torch.equal(value, stored[key].to(value)) for key, value in model.state_dict().items())
+    load_config(name).dump(tmp_path / f"{name}.py")
+    with pytest.raises(CadvisionError, match="no weights ship"):
+        get_model(tmp_path / f"{name}.py")
+
+
+def test_a_model_is_never_silently_random():
+    with pytest.raises(CadvisionError, match="no weights ship"):
+        get_model("cadtransformer_hrnet")
+
+
+@pytest.mark.parametrize("device", ["cuda:99", "gpu"])
+def test_a_missing_device_is_a_usage_error(device):
+    with pytest.raises(UsageError, match="not available"):
+        get_model(TOY, device=device)
+
+
+@pytest.mark.parametrize(("max_bytes", "dtype"), [(8_000_000, torch.float32), (30_000, torch.float16)])
+def test_publishing_records_the_published_files_own_scores(publish, tmp_path, monkeypatch, max_bytes, dtype):
+    config = tmp_path / "toy.py"
+    config.write_text(f"_base_ = [{str(TOY)!r}]\nmodel = dict(width=800)\n")
+    train(tmp_path / "work", "--max-iters", 3, config=config)
+    monkeypatch.setattr(catalog, "WEIGHTS", tmp_path)
+    monkeypatch.setattr(catalog, "METAFILE", tmp_path / "metafile.yaml")
+    catalog.METAFILE.write_text("toy: {task: fit, summary: a toy, data: noise}")
+    publish.MODELS_PAGE, publish.MAX_BYTES = tmp_path / "models.md", max_bytes
+    shutil.copy(ROOT / "docs" / "models.md", publish.MODELS_PAGE)
+
+    publish.main([str(config), str(tmp_path / "work" / "iter_3.pth")])
+    published, entry = tmp_path / "toy.safetensors", catalog.read_metafile()["toy"]
+    assert read_checkpoint(published)["state_dict"]["layers.0.weight"].dtype == dtype
+    assert entry["scores"] == {"fit": round(scores_of(published, tmp_path / "test", config=config)["fit"], 4)}
+    assert "noise, seed 0, 3 steps" in publish.MODELS_PAGE.read_text("utf-8")
