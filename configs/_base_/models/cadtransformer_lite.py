@@ -26,7 +26,7 @@ model = dict(
     ),
     semantic_head=dict(type="SemanticHead", hidden=128, scale=16.0, smoothing=0.02),
     offset_head=dict(type="OffsetHead", hidden=128, weight=1.0, unit=1.0, centre="box"),
-    grouper=dict(type="MeanShiftGrouper"),
+    grouper=dict(type="VotingGrouper"),
     upright=True,
     balance=0.4,
 )
