@@ -81,7 +81,46 @@ def draw_over_rooms(sheet: Sheet, rooms: list[Room], walls: list[Wall]) -> None:
 
 def _stray(d: Dice, width: float, height: float) -> Pen:
     """Lines of no class, about the centre of a room: beams, ceilings, section lines, revision clouds."""
-    x, y, kind = width / 2, height / 2, d.pick("doodle", "line", "bend", "ceiling", "cloud", "beam", "hole")
+    x, y, kind = (
+        width / 2,
+        height / 2,
+        d.pick(
+            "doodle",
+            "line",
+            "bend",
+            "ceiling",
+            "cloud",
+            "beam",
+            "hole",
+            "figure",
+            "stipple",
+            "pipe",
+            "measure",
+            "measure",
+            "box",
+        ),
+    )
+    if kind == "figure":
+        return Pen().put(clutter.figure(d), d(-x, x) / 2, d(-y, y) / 2, d(0, 2 * PI))
+    if kind == "stipple":
+        return clutter.stipple(d, min(x, 1.5), min(y, 1.5))
+    if kind == "box":
+        return Pen().put(clutter.shaft(d, d(0.2, 0.5), 0.1).rect(-0.5, -0.1, 0.5, 0.1), d(-x, x) / 2, y - 0.1)
+    if kind == "pipe":
+        pen, level, bend = Pen(), d(-y, y), d(-x, x)
+        for shift in np.arange(d.randint(1, 3)) * d(0.08, 0.3):
+            pen.path([(-2 * x, level + shift), (bend - shift, level + shift), (bend - shift, y)]).circle(
+                bend - shift, y, 0.06
+            )
+        return pen
+    if kind == "measure":
+        pen, stops, tick = Pen(), sorted([-x, x, *(d(-x, x) for _ in range(d.randint(0, 3)))]), d(0.04, 0.1)
+        for stop in stops:
+            pen.line(stop, -0.15, stop, d(0.15, 0.6))
+            pen.line(stop - tick, -tick, stop + tick, tick) if tick > 0.055 else pen.arrowhead(
+                stop, 0, 0, 0.15
+            )
+        return Pen().put(pen.path([(stop, 0) for stop in stops]), 0, d(-y, y))
     if kind == "doodle":
         return Pen().put(clutter.doodle(d), d(-x, x) * 0.7, d(-y, y) * 0.7)
     if kind == "line":
@@ -148,6 +187,14 @@ def draw_surroundings(sheet: Sheet, width: float, height: float) -> None:
         sheet.add(
             "site", Pen().bow(-3, level, width + 3, level + d.maybe(0.5, -3, 1), d.maybe(0.5, -0.1, 0.1))
         )
+    if d.chance(0.1):
+        eaves, ridge = d(0.4, 1.2), height / 2
+        roof = (
+            Pen().rect(-eaves, -eaves, width + eaves, height + eaves).line(ridge, ridge, width - ridge, ridge)
+        )
+        for x, inner in ((-eaves, ridge), (width + eaves, width - ridge)):
+            roof.path([(x, -eaves), (inner, ridge), (x, height + eaves)])
+        sheet.add("outline", roof)
     if d.chance(0.45):
         kind, family = d.pick(("schedule", _schedule), ("schedule", _schedule), ("elevation", _elevation))
         sheet.place([(kind, family(d))], width + d(1.5, 4), d(0, height / 2))

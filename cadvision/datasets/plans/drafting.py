@@ -22,7 +22,7 @@ _TRADE_OF = {kind: trade for trade, kinds in _TRADES.items() for kind in kinds}
 # How often an office puts the first on the layer of the second.
 _MERGES = [
     ("doors", "windows", 0.45), ("kitchen", "furniture", 0.5), ("kitchen", "sanitary", 0.3), ("sanitary", "furniture", 0.25),
-    ("partition", "sanitary", 0.6), ("lifts", "stairs", 0.5), ("railing", "stairs", 0.4), ("plant", "furniture", 0.4),
+    ("partition", "sanitary", 0.6), ("lift door", "lifts", 0.8), ("lifts", "stairs", 0.5), ("railing", "stairs", 0.4), ("plant", "furniture", 0.4),
     ("column", "wall", 0.2), ("curtain wall", "windows", 0.4), ("bubble", "axis", 0.6), ("dimension", "axis", 0.3),
     ("fitting", "wire", 0.4), ("tag", "text", 0.5), ("stray", "tag", 0.3),
 ]  # fmt: skip

@@ -14,9 +14,9 @@ PROGRAMMES = {
     "flats": (5, (3.4, 6.0), {"bedroom": 4, "living": 3, "kitchen": 2, "bathroom": 1.5, "office": 0.5}),
     "hotel": (2, (4.5, 9.0), {"bedroom": 5, "dining": 2, "living": 1, "kitchen": 0.6, "toilets": 1}),
     "office": (3, (4.5, 11.0), {"office": 5, "meeting": 2, "living": 1, "toilets": 1.5, "kitchen": 0.4}),
-    "school": (1.5, (6.0, 12.0), {"classroom": 4, "office": 1, "toilets": 2, "seating": 1}),
+    "school": (2, (6.0, 12.0), {"classroom": 4, "office": 1, "toilets": 2, "seating": 1}),
     "hall": (2, (8.0, 22.0), {"empty": 4, "seating": 1, "dining": 1, "escalators": 3, "toilets": 1}),
-    "car park": (0.4, (14.0, 26.0), {"parking": 6, "empty": 1}),
+    "car park": (0.8, (14.0, 26.0), {"parking": 6, "empty": 1}),
 }
 
 
@@ -79,10 +79,13 @@ def lay_out(d: Dice, width: float, height: float) -> tuple[list[Room], list[Wall
     edge = [room for room in rooms if (room.box[0] == 0 or room.box[2] == width) and room.use != "corridor"]
     for room in d.sample(edge, min(len(edge), len(rooms) // 5, d.randint(0, 3))):
         rooms.remove(room)
-    outer = d.pick(0.2, 0.24, 0.3, 0.37, d(0.12, 0.3), d(0.2, 0.55))
+    outer = d.pick(0.2, 0.24, 0.3, 0.37, d(0.1, 0.3), d(0.2, 0.55), d(0.3, 0.85))
     walls = _walls_between(
         d, rooms, outer, [min(outer, d.pick(0.1, 0.12, 0.2, 0.24, d(0.06, 0.3))) for _ in range(2)]
     )
+    for room in rooms:
+        if room.walls and d.chance(0.12):
+            walls.append(_stub(d, room))
     if d.chance(0.3):
         walls += _annex(d, complex(d(0, width / 2), height), outer)
     return rooms, walls
@@ -142,7 +145,7 @@ def _walls_between(d: Dice, rooms: list[Room], outer: float, inner: list[float])
             sides[key].append((*span, left, room))
     walls = []
     for (upright, level), spans in sides.items():
-        thick = d.choice(inner)
+        thick = d.choice(inner) if d.chance(0.9) else d(0.05, outer)
         for low, high in pairwise(sorted({end for span in spans for end in span[:2]})):
             beside = {left: room for start, end, left, room in spans if start <= low and high <= end}
             if not beside or [room.use for room in beside.values()] == ["corridor"] * 2:
@@ -155,6 +158,19 @@ def _walls_between(d: Dice, rooms: list[Room], outer: float, inner: list[float])
             for room in beside.values():
                 room.walls.append(wall)
     return walls
+
+
+def _stub(d: Dice, room: Room) -> Wall:
+    """A short wall that stands out into a room, square or skew."""
+    wall, (x0, y0, x1, y1) = d.choice(room.walls), room.box
+    along, reach = (
+        wall.length * d(0.2, 0.8),
+        min(x1 - x0, y1 - y0) * d(0.15, 0.55) * (1 if wall.left is room else -1),
+    )
+    start, end = wall.at(along), wall.at(along + d.maybe(0.2, -1, 1) * reach, reach)
+    (x0, x1), (y0, y1) = (sorted(pair) for pair in zip(start, end))
+    room.taken.append((x0 - 0.1, y0 - 0.1, x1 + 0.1, y1 + 0.1))
+    return Wall(complex(*start), complex(*end), min(wall.thick, d(0.07, 0.25)), room, room)
 
 
 def _annex(d: Dice, corner: complex, thick: float) -> list[Wall]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from cadvision.datasets.plans.layout import Room, Wall
 from cadvision.datasets.plans.pen import Pen
 from cadvision.datasets.plans.sheet import Sheet
-from cadvision.datasets.plans.symbols import circulation, doors, windows
+from cadvision.datasets.plans.symbols import circulation, clutter, doors, windows
 
 # The family and the usual widths of each class.
 _FAMILIES: dict[str, tuple[Callable[..., Pen], tuple[float, ...]]] = {
@@ -62,7 +62,7 @@ def add_openings(sheet: Sheet, rooms: list[Room], walls: list[Wall]) -> None:
         else:
             if d.chance(0.2) and _door(sheet, wall, d.weighted(_OUTER_DOORS), d.sign()) and d.chance(0.3):
                 middle = sum(wall.openings[-1][:2]) / 2
-                steps = circulation.steps(d, d(2, 4), d(0.8, 1.8))
+                steps = circulation.steps(d, d(2, 7), d(0.8, 2.0))
                 sheet.place(
                     [("stairs", steps)], *wall.at(middle, outside * wall.thick / 2), wall.angle, sy=outside
                 )
@@ -89,8 +89,23 @@ def _door(sheet: Sheet, wall: Wall, kind: str, side: int) -> bool:
     last = wall.length - clear - width
     start = d.pick(clear, last, d(clear, last))
     done = _set(sheet, wall, kind, start, width, side)
-    if done and d.chance(0.08):
-        _set(sheet, wall, d.pick(kind, kind, "window"), start + width + d.maybe(0.7, 0.05, 0.3), width, side)
+    if done and d.chance(0.16):
+        _set(
+            sheet,
+            wall,
+            d.pick(kind, kind, kind, "window"),
+            start + width + d.maybe(0.6, 0.1, 0.4),
+            width,
+            side,
+        )
+    elif done and kind == "gap" and d.chance(0.5):
+        panels = Pen().rect(0, 0, width / 2 + 0.05, 0.035).mirror()
+        sheet.place(
+            [("lift door", panels)],
+            *wall.at(start + width / 2, side * (wall.thick / 2 + 0.03)),
+            wall.angle,
+            sy=side,
+        )
     return done
 
 
@@ -99,11 +114,15 @@ def _windows(sheet: Sheet, wall: Wall, outside: int) -> None:
     kind = d.weighted({"window": 20, "bay window": wall.outer, "blind window": 0.8})
     if not (width := _width(sheet, kind, wall.length - 0.4)):
         return
-    pier = d.pick(d(0.15, 0.6), d(0.4, 1.5), d(0.4, 2.5)) + 0.5 * (kind == "bay window")
+    pier = d.pick(d.maybe(0.85, 0.15, 0.6), d(0.4, 1.5), d(0.4, 2.5)) + 0.5 * (kind == "bay window")
     count = max(1, int((wall.length - 0.4 + pier) / (width + pier)))
     first = (wall.length - count * (width + pier) + pier) / 2
+    dressing = d.weighted({None: 12, clutter.radiator: 1, clutter.curtain: 0.6})
     for index in range(count):
-        _set(sheet, wall, kind, first + index * (width + pier), width, outside)
+        start = first + index * (width + pier)
+        if _set(sheet, wall, kind, start, width, outside) and dressing:
+            spot = wall.at(start + width / 2, -outside * (wall.thick / 2 + 0.13))
+            sheet.place([("fitting", sheet.styled(dressing))], *spot, wall.angle)
 
 
 def _set(sheet: Sheet, wall: Wall, kind: str, start: float, width: float, side: int) -> bool:

@@ -7,6 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from cadvision.ops.tiling import clip_segments
+
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
 PI = math.pi
@@ -155,6 +157,25 @@ class Pen:
         strokes[:, :6] = moved.reshape(-1, 6)
         self._arrays.append(strokes)
         return self
+
+    def only(self, kept: np.ndarray) -> "Pen":
+        """A new pen with some of the strokes."""
+        pen = Pen()
+        pen._arrays = [self.strokes[kept]]
+        return pen
+
+    def below(self, level: float) -> "Pen":
+        """A new pen without what lies beyond y = ``level``. Lines are cut there; arcs stay or go whole."""
+        strokes = self.strokes
+        is_arc = strokes[:, 6] > 0
+        lines = clip_segments(strokes[~is_arc, :4].reshape(-1, 2, 2), np.array([-1e3, -1e3, 1e3, level]))[0]
+        half = strokes[:, 6] / 2
+        middle = (
+            strokes[:, 1]
+            + (strokes[:, 3] - strokes[:, 1]) * np.cos(half)
+            + (strokes[:, 5] - strokes[:, 1]) * np.sin(half)
+        )
+        return self.only(is_arc & (middle < level)).lines(lines.reshape(-1, 4))
 
     def mirror(self) -> Self:
         """Add the mirror image, across x = 0, of all so far."""

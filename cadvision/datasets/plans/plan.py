@@ -9,7 +9,7 @@ from cadvision.datasets.plans.layout import Room, lay_out
 from cadvision.datasets.plans.openings import add_openings
 from cadvision.datasets.plans.rooms import furnish
 from cadvision.datasets.plans.sheet import Sheet
-from cadvision.datasets.plans.walls import draw_curved_wall, draw_walls
+from cadvision.datasets.plans.walls import WALL_STYLES, draw_curved_wall, draw_walls
 from cadvision.ops.tiling import touching
 from cadvision.structures.classes import BACKGROUND
 from cadvision.structures.drawing import Drawing
@@ -26,17 +26,22 @@ def generate_plan(seed: int, index: int = 0) -> Drawing:
         room.taken += [(x - 0.3, y - 0.3, x + 0.3, y + 0.3) for x, y in columns]
     add_openings(sheet, rooms, walls)
     blocked = [complex(*wall.at((low + high) / 2)) for wall in walls for low, high, _ in wall.openings]
+    style = d.weighted(WALL_STYLES)
     draw_walls(
-        sheet, walls, [spot for spot in columns if all(abs(complex(*spot) - at) > 0.8 for at in blocked)]
+        sheet,
+        walls,
+        [spot for spot in columns if all(abs(complex(*spot) - at) > 0.8 for at in blocked)],
+        style,
     )
     if d.chance(0.12):
         draw_curved_wall(sheet, d(4, width - 4), 0, d(0.15, 0.35))
-    bare = d.chance(0.3)
+    bare = d.chance(0.5 if style == "single" else 0.25)
     for room in rooms:
         furnish(sheet, room, bare)
-    if d.chance(0.6):
+    if d.chance(0.15 if style == "single" else 0.6):
         draw_axes(sheet, grid, (width, height))
-    draw_over_rooms(sheet, rooms, walls)
+    if d.chance(0.8):
+        draw_over_rooms(sheet, rooms, walls)
     draw_surroundings(sheet, width, height)
     return draft(sheet)
 

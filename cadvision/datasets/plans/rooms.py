@@ -8,9 +8,10 @@ from cadvision.datasets.plans import suites
 from cadvision.datasets.plans.dice import Dice
 from cadvision.datasets.plans.layout import Room
 from cadvision.datasets.plans.pen import PI, Box
-from cadvision.datasets.plans.sheet import Item, Sheet, moved
+from cadvision.datasets.plans.sheet import Item, Sheet, label_of, moved
 from cadvision.datasets.plans.suites import Suite, alone
 from cadvision.datasets.plans.symbols import appliances, circulation, clutter, furniture, sanitary
+from cadvision.datasets.plans.variation import vary
 
 _TOILET, _BASIN = alone("toilet", sanitary.toilet), alone("sink", sanitary.basin)
 _TUB, _SHOWER = alone("bath tub", sanitary.bath_tub), alone("bath", sanitary.shower)
@@ -20,26 +21,29 @@ _FRIDGE, _WASHER = (
     alone("washing machine", appliances.washing_machine),
 )
 _COOLER, _BENCH = alone("air conditioner", appliances.air_conditioner), alone("chair", furniture.bench)
+_SHELVES, _CORNER_SOFA = alone("cabinet", furniture.shelves), alone("sofa", furniture.corner_sofa)
+_SCREEN, _BIDET = alone("stray", clutter.screen), alone("toilet", sanitary.bidet)
 
 # For each use: a suite, how it stands (at a "wall", "free" or in a "grid"), and how likely it is.
 _CONTENTS: dict[str, list[tuple[Suite, str, float]]] = {
     "bedroom": [(suites.bed, "wall", 1), (suites.bed, "wall", 0.25), (_WARDROBE, "wall", 0.8), (_TV, "wall", 0.5), (suites.workplace, "wall", 0.3), (suites.armchairs, "wall", 0.4), (_COOLER, "wall", 0.25)],
-    "living": [(suites.lounge, "wall", 1), (_TV, "wall", 0.7), (suites.dining, "free", 0.7), (suites.armchairs, "free", 0.4), (suites.cabinets, "wall", 0.5), (suites.pot_plant, "wall", 0.5), (_COOLER, "wall", 0.2), (suites.open_stairs, "wall", 0.15)],
-    "kitchen": [(suites.kitchen, "wall", 1), (suites.kitchen, "wall", 0.4), (_FRIDGE, "wall", 0.8), (suites.island, "free", 0.4), (suites.dining, "free", 0.4), (_WASHER, "wall", 0.3), (suites.cabinets, "wall", 0.4)],
-    "bathroom": [(_TUB, "wall", 0.55), (_TOILET, "wall", 1), (_BASIN, "wall", 0.6), (suites.basins, "wall", 0.5), (_SHOWER, "wall", 0.5), (_WASHER, "wall", 0.25), (_TOILET, "wall", 0.15)],
+    "living": [(suites.lounge, "wall", 0.7), (suites.lounge, "free", 0.3), (_TV, "wall", 0.7), (suites.dining, "free", 0.7), (suites.armchairs, "free", 0.4), (suites.cabinets, "wall", 0.5), (suites.pot_plant, "wall", 0.5), (_COOLER, "wall", 0.2), (suites.open_stairs, "wall", 0.15), (_SHELVES, "wall", 0.4), (_CORNER_SOFA, "wall", 0.3), (_BENCH, "wall", 0.2), (_SCREEN, "wall", 0.15)],
+    "kitchen": [(suites.kitchen, "wall", 1), (suites.kitchen, "wall", 0.4), (_FRIDGE, "wall", 0.8), (suites.island, "free", 0.6), (suites.dining, "free", 0.4), (_WASHER, "wall", 0.3), (suites.cabinets, "wall", 0.4)],
+    "bathroom": [(_TUB, "wall", 0.55), (_TOILET, "wall", 1), (_BASIN, "wall", 0.6), (_BIDET, "wall", 0.12), (suites.basins, "wall", 0.5), (_SHOWER, "wall", 0.5), (_WASHER, "wall", 0.25), (_TOILET, "wall", 0.15)],
     "toilets": [(suites.cubicles, "wall", 1), (suites.basins, "wall", 1), (suites.cubicles, "wall", 0.7), (suites.urinals, "wall", 0.8), (_BASIN, "wall", 0.6), (_TOILET, "wall", 0.3)],
-    "office": [(suites.workplaces, "grid", 0.5), (suites.workplace, "free", 0.8), (suites.workplace, "wall", 0.7), (suites.cabinets, "wall", 0.8), (suites.armchairs, "wall", 0.5), (suites.lounge, "wall", 0.2), (suites.pot_plant, "wall", 0.5)],
-    "meeting": [(suites.meeting, "free", 1), (suites.cabinets, "wall", 0.6), (suites.pot_plant, "wall", 0.5), (_TV, "wall", 0.2)],
+    "office": [(suites.workplaces, "grid", 0.5), (suites.workplace, "free", 0.8), (suites.workplace, "wall", 0.7), (suites.cabinets, "wall", 0.8), (suites.armchairs, "wall", 0.5), (suites.lounge, "wall", 0.2), (suites.reception, "free", 0.25), (_SHELVES, "wall", 0.4), (_BENCH, "wall", 0.2), (suites.pot_plant, "wall", 0.5)],
+    "meeting": [(suites.meeting, "free", 1), (suites.cabinets, "wall", 0.6), (suites.pot_plant, "wall", 0.5), (_TV, "wall", 0.2), (_SCREEN, "wall", 0.4), (suites.chairs, "free", 0.4)],
     "dining": [(suites.dining, "grid", 1), (suites.island, "free", 0.3), (suites.pot_plant, "wall", 0.5)],
     "classroom": [(suites.workplace, "wall", 0.6), (suites.school_desk, "grid", 0.8), (suites.cabinets, "wall", 0.4)],
     "seating": [(suites.seating, "grid", 1)],
     "store": [(suites.cabinets, "wall", 0.6), (_WARDROBE, "wall", 0.4), (_WASHER, "wall", 0.3), (_BASIN, "wall", 0.3)],
-    "corridor": [(suites.pot_plant, "wall", 0.3), (_BENCH, "wall", 0.3), (suites.armchairs, "wall", 0.15)],
+    "corridor": [(suites.pot_plant, "wall", 0.3), (_BENCH, "wall", 0.3), (suites.armchairs, "wall", 0.15), (suites.chairs, "wall", 0.15), (suites.reception, "free", 0.1)],
     "empty": [(suites.open_stairs, "wall", 0.5), (suites.open_stairs, "free", 0.3), (_BENCH, "free", 0.3), (suites.pot_plant, "free", 0.4)],
     "escalators": [(suites.escalators, "free", 1), (suites.open_stairs, "wall", 0.5)],
     "parking": [(suites.parking, "grid", 1)],
 }  # fmt: skip
 _FIXED_USES = ("bathroom", "toilets", "escalators", "parking", "empty")
+_AS_DRAWN = ("single door", "stairs", "parking spot", "row chairs")
 _TRIES = 8
 _MOST_IN_A_GRID = 12
 
@@ -65,6 +69,9 @@ def _measured(suite: Suite) -> Callable[[Dice], tuple[list[Item], float, float]]
 
     def measured(d: Dice) -> tuple[list[Item], float, float]:
         items = suite(d)
+        styles = {kind: d.getrandbits(32) for kind, _ in items}
+        varied = {kind for kind in styles if label_of(kind) and kind not in _AS_DRAWN and d.chance(0.5)}
+        items = [(kind, vary(Dice(styles[kind]), pen) if kind in varied else pen) for kind, pen in items]
         x0, y0, x1, y1 = suites.extent(items)
         y0 = 0 if 0 < y0 < 0.4 else y0
         return moved(items, -(x0 + x1) / 2, -y0), x1 - x0, y1 - y0

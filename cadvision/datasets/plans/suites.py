@@ -1,6 +1,9 @@
 """Symbols that stand together. Like a single one, a suite has its back on y = 0 and faces +y."""
 
+import cmath
 from collections.abc import Callable
+
+import numpy as np
 
 from cadvision.datasets.plans.dice import Dice
 from cadvision.datasets.plans.pen import PI, Pen
@@ -70,6 +73,8 @@ def armchairs(d: Dice) -> list[Item]:
 
 def dining(d: Dice, longest: int = 3) -> list[Item]:
     seat, gap, step = furniture.chair(d), d(-0.2, 0.12), d(0.58, 0.8)
+    if d.chance(0.3):  # pushed under the table, which hides its front
+        seat, gap = seat.below(seat.box[3] * d(0.6, 0.85)), 0
     if d.chance(0.35):
         count = d.pick(3, 4, 4, 6, 8, 10)
         radius = max(0.4, count * step / (2 * PI) - 0.15)
@@ -81,6 +86,12 @@ def dining(d: Dice, longest: int = 3) -> list[Item]:
         top = furniture.table(d, width, depth, oval=count > 1 and d.chance(0.1))
         seats = row([_facing(seat, 0, 0, angle, depth / 2 + gap) for angle in (0, PI)], count, step)
         seats += [_facing(seat, 0, 0, angle, width / 2 + gap) for angle in d.pick((), (PI / 2, -PI / 2))]
+    if d.chance(0.15):
+        cover = furniture.place_setting(d)
+        for _, pen in seats:
+            spot = complex(*np.reshape(pen.box, (2, 2)).mean(0))
+            spot *= max(0.2, 1 - (0.45 + gap) / abs(spot))
+            top.put(cover, spot.real, spot.imag, cmath.phase(spot))
     return [("table", top), *seats]
 
 
@@ -131,23 +142,32 @@ def kitchen(d: Dice) -> list[Item]:
         items += moved([(kind, pen)], x - pen.box[0])
         x += pen.box[2] - pen.box[0] + d(0.1, 0.6)
     counter = Pen().path([(0, 0), (0, 0.6), (x, 0.6), (x, 0)], d.chance(0.5))
+    if d.chance(0.35):
+        upper, dash = Pen(), d.maybe(0.5, 0.08, 0.2)
+        upper.dashed(0, 0.33, x, 0.33, dash) if dash else upper.line(0, 0.33, x, 0.33)
+        counter.put(upper.bars(0, 0, x, d.pick(0.33, 0.6), 0.6))
+    if d.chance(0.3):
+        counter.path([(x, 0), (x + 0.6, 0), (x + 0.6, leg := d(1.2, 2.2)), (x, leg), (x, 0.6)])
     return [*items, ("counter", counter)]
 
 
 def island(d: Dice) -> list[Item]:
     width, seat = d(1.6, 3.6), furniture.chair(d)
-    top = ("table", Pen().rect(-width / 2, 0, width / 2, d(0.65, 1.0)))
+    depth = d(0.55, 1.0)
+    top = ("table", Pen().put(furniture.table(d, width, depth), 0, depth / 2))
     fitted = d.pick([], [("sink", sanitary.kitchen_sink(d))], [("gas stove", appliances.gas_stove(d))])
     return [
         top,
         *moved(fitted, d(-0.3, 0.3), 0.03),
-        *row([_facing(seat, 0, 0, 0, 0.02)], int(width / 0.7), 0.65),
+        *row([_facing(seat, 0, 0, 0, 0.02)], d.randint(0, int(width / 0.7)), 0.65),
     ]
 
 
 def basins(d: Dice) -> list[Item]:
     count, step = d.pick(1, 1, 2, 2, 3, 4), d(0.7, 0.95)
     items, x = row([("sink", Pen().put(sanitary.basin(d), 0, 0.03))], count, step), count * step / 2
+    if count == 1:
+        return [("sink", items[0][1].rect(-x, 0, x, d(0.55, 0.62), 0, d.pick(0, 0, 0.05)))]
     return (
         [*items, ("counter", Pen().path([(-x, 0), (-x, 0.6), (x, 0.6), (x, 0)], d.chance(0.5)))]
         if d.chance(0.7)
@@ -166,7 +186,7 @@ def urinals(d: Dice) -> list[Item]:
 def cubicles(d: Dice) -> list[Item]:
     count, width, depth, board = d.randint(1, 4), d(0.85, 1.15), d(1.15, 1.6), d.maybe(0.7, 0.02, 0.05)
     pan = ("toilet", sanitary.toilet(d)) if d.chance(0.55) else ("squat toilet", sanitary.squat_toilet(d))
-    door = Pen().put(doors.single_door(d, 0.6, 0.03), 0, depth, sy=d.pick(1, 1, -1))
+    door = Pen().put(doors.single_door(d, 0.6, 0.03), 0, depth, sy=d.sign())
     front = (
         Pen().rect(0.3, depth - board, width / 2, depth)
         if board
@@ -198,6 +218,25 @@ def open_stairs(d: Dice) -> list[Item]:
 
 def pot_plant(d: Dice) -> list[Item]:
     return [("plant", clutter.plant(d, d(0.25, 0.7)))]
+
+
+def chairs(d: Dice) -> list[Item]:
+    seat = furniture.chair(d)
+    return row([("chair", seat)], d.randint(1, 3), 2 * seat.box[2] + d(0.05, 0.3))
+
+
+def reception(d: Dice) -> list[Item]:
+    radius, depth, half = d(1.0, 3.0), d(0.5, 0.8), d(0.4, 1.1)
+    top, facets = Pen(), d.pick(0, 0, 3)
+    for reach in {radius, radius + depth, radius + depth - d.maybe(0.6, 0.15, 0.3)}:
+        corners = [cmath.rect(reach, PI / 2 + angle) for angle in np.linspace(-half, half, facets + 1)]
+        top.path([(c.real, c.imag) for c in corners]) if facets else top.arc(
+            0, 0, reach, PI / 2 - half, PI / 2 + half
+        )
+    top.rays(0, 0, radius, radius + depth, 1, PI / 2 - half).rays(
+        0, 0, radius, radius + depth, 1, PI / 2 + half
+    )
+    return [("table", top), _facing(furniture.chair(d), 0, radius, 0, 0.1)]
 
 
 def extent(items: list[Item]) -> tuple[float, float, float, float]:

@@ -8,6 +8,9 @@ import shapely
 from cadvision.datasets.plans.layout import Wall
 from cadvision.datasets.plans.pen import PI, Pen
 from cadvision.datasets.plans.sheet import Sheet
+from cadvision.datasets.plans.symbols import clutter
+
+WALL_STYLES = {"joined": 11.0, "pieces": 2.5, "layered": 2.5, "single": 3.0}
 
 
 def outline(shape: shapely.Geometry) -> Pen:
@@ -32,18 +35,18 @@ def hatch(shape: shapely.Geometry, step: float, angle: float) -> Pen:
     )
 
 
-def draw_walls(sheet: Sheet, walls: list[Wall], columns: list[tuple[float, float]]) -> None:
+def draw_walls(sheet: Sheet, walls: list[Wall], columns: list[tuple[float, float]], style: str) -> None:
+    """``style`` is a key of ``WALL_STYLES``."""
     d = sheet.dice
-    style = d.weighted({"joined": 12, "pieces": 2.5, "layered": 2, "single": 2})
+    light = [wall for wall in walls if not wall.outer and d.chance(0.3)] if d.chance(0.06) else []
     through = d.weighted({"": 8, "window": 1.5, "o": 0.5})  # the classes that the wall's lines run through
     posts = _columns(sheet, columns)
     if style == "single":
-        lines = [[wall.at(low), wall.at(high)] for wall in walls for low, high in _solid(wall, through, 0)]
-        merged = shapely.multilinestrings(lines)
-        sheet.add(
-            "wall", outline(shapely.simplify(shapely.line_merge(merged), 1e-6) if d.chance(0.5) else merged)
-        )
+        _draw_columns(sheet, posts)
+        _draw_centre_lines(sheet, walls, through)
         return
+    _draw_centre_lines(sheet, light, through)
+    walls = [wall for wall in walls if wall not in light]
     corners = [
         [
             wall.at(along, side * wall.thick / 2)
@@ -55,7 +58,7 @@ def draw_walls(sheet: Sheet, walls: list[Wall], columns: list[tuple[float, float
         )
     ]
     pieces = shapely.polygons(np.round(corners, 5))
-    body = shapely.simplify(shapely.union_all(pieces), 1e-4)
+    body = shapely.simplify(_with_piers_and_ducts(sheet, shapely.union_all(pieces), walls), 1e-4)
     meeting = d.pick("over", "cut", "cut", "merged")
     if meeting == "merged" and len(posts):
         body = shapely.simplify(shapely.union_all([body, *posts]), 1e-4)
@@ -72,17 +75,30 @@ def draw_walls(sheet: Sheet, walls: list[Wall], columns: list[tuple[float, float
     if style == "layered":
         for depth in np.cumsum([d(0.01, 0.045) for _ in range(d.randint(1, 3))]):
             pen.put(outline(shapely.buffer(body, -depth, join_style="mitre")))
+    if d.chance(0.05):
+        _draw_centre_lines(sheet, walls, through)
     sheet.add("wall", pen)
-    if d.chance(0.08):
+    if d.chance(0.07):
+        sheet.add("wall", outline(shapely.buffer(body, d(0.01, 0.04), join_style="mitre")))
+    if d.chance(0.05):
+        _insulate(sheet, walls)
+    if d.chance(0.1):
         filled = shapely.union_all([piece for piece in pieces if d.chance(0.5)])
-        sheet.add("hatch", hatch(filled, d(0.1, 0.25), PI / 4))
+        sheet.add("hatch", hatch(filled, d(0.07, 0.25), d.sign() * PI / 4))
     if d.chance(0.2):
         shell = shapely.union_all(
             shapely.polygons(
                 shapely.get_exterior_ring(shapely.get_parts(shapely.buffer(body, 3, join_style="mitre")))
             )
         )
-        sheet.add("outline", outline(shapely.buffer(shell, d(0.4, 1.5) - 3, join_style="mitre")))
+        away = d(0.4, 2.5) - 3
+        ring = outline(shapely.buffer(shell, away, join_style="mitre"))
+        if d.chance(0.3):  # a garden wall
+            sheet.add(
+                "wall", ring.put(outline(shapely.buffer(shell, away + d(0.12, 0.3), join_style="mitre")))
+            )
+        else:
+            sheet.add("outline", ring)
 
 
 def draw_curved_wall(sheet: Sheet, x: float, y: float, thick: float) -> None:
@@ -97,6 +113,66 @@ def draw_curved_wall(sheet: Sheet, x: float, y: float, thick: float) -> None:
         for angle in (start, end):
             pen.rays(x, y, radius - thick / 2, radius + thick / 2, 1, angle)
         sheet.add("window" if index % 2 else "wall", pen)
+
+
+def _draw_centre_lines(sheet: Sheet, walls: list[Wall], through: str) -> None:
+    lines = [[wall.at(low), wall.at(high)] for wall in walls for low, high in _solid(wall, through, 0)]
+    if lines:
+        apart = shapely.multilinestrings(np.round(lines, 5))
+        sheet.add(
+            "wall",
+            outline(shapely.simplify(shapely.line_merge(apart), 1e-4) if sheet.dice.chance(0.6) else apart),
+        )
+
+
+def _with_piers_and_ducts(sheet: Sheet, body: shapely.Geometry, walls: list[Wall]) -> shapely.Geometry:
+    """Pilasters, chimney breasts, boxed-in shafts, and the rebates that hold window frames."""
+    d, added, hollow = sheet.dice, [], []
+    often, rebate = d.maybe(0.5, 0.03, 0.3), d.maybe(0.12, 0.04, 0.08)
+
+    def block(wall: Wall, low: float, high: float, near: float, far: float) -> shapely.Polygon:
+        return shapely.Polygon(
+            np.round([wall.at(low, near), wall.at(high, near), wall.at(high, far), wall.at(low, far)], 5)
+        )
+
+    for wall in walls:
+        low, high = d.choice(_solid(wall, "", 0))
+        width, depth, side, skin = d(0.25, 1.3), wall.thick / 2 + d(0.06, 0.6), d.sign(), d(0.05, 0.12)
+        if d.chance(often) and high - low > width:
+            start = d.pick(low, high - width, d(low, high - width))
+            added.append(block(wall, start, start + width, 0, side * depth))
+            if min(width - skin, depth - wall.thick / 2) > skin + 0.1 and d.chance(0.6):
+                hollow.append(
+                    block(
+                        wall, start + skin, start + width - skin, side * wall.thick / 2, side * (depth - skin)
+                    )
+                )
+        for low, high, kind in wall.openings:
+            if rebate and kind == "window":
+                added += [
+                    block(wall, end - rebate, end + rebate, wall.thick / 6, wall.thick / 2)
+                    for end in (low, high)
+                ]
+    for duct in hollow:
+        x0, y0, x1, y1 = duct.bounds
+        if d.chance(0.5):
+            sheet.place(
+                [("shaft", clutter.shaft(d, (x1 - x0) / 2, (y1 - y0) / 2))], (x0 + x1) / 2, (y0 + y1) / 2
+            )
+    return (
+        shapely.difference(shapely.union_all([body, *added]), shapely.union_all(hollow))
+        if hollow
+        else shapely.union_all([body, *added])
+    )
+
+
+def _insulate(sheet: Sheet, walls: list[Wall]) -> None:
+    step, pen = sheet.dice(0.08, 0.16), Pen()
+    for wall in walls:
+        for low, high in _solid(wall, "", 0) * wall.outer:
+            stops = np.arange(low, high, step).tolist()
+            pen.path([wall.at(stop, index % 2 * wall.thick * 0.4) for index, stop in enumerate(stops)])
+    sheet.add("hatch", pen)
 
 
 def _solid(wall: Wall, through: str, overrun: float) -> list[tuple[float, float]]:

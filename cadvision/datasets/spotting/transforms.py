@@ -58,6 +58,18 @@ class ScaleDrawing(BaseTransform):
 
 
 @TRANSFORMS.register_module()
+class SkewDrawing(BaseTransform):
+    """With probability ``prob``, shear and stretch by up to ``amount``, as walls are on an awkward site."""
+
+    def __init__(self, prob: float = 0.15, amount: float = 0.2) -> None:
+        self.prob, self.amount = prob, amount
+
+    def transform(self, results: Results) -> Results:
+        shear, stretch = np.random.uniform(-self.amount, self.amount, 2) * (np.random.rand() < self.prob)
+        return _mapped(results, np.array([[1, shear], [0, 1 + stretch / 2]]))
+
+
+@TRANSFORMS.register_module()
 class CropDrawing(BaseTransform):
     """Keep what touches a square of ``size`` metres, which becomes the frame. Symbols draw it most often."""
 

@@ -99,9 +99,7 @@ class CADTransformer(BaseModel):
             weights = batch.weights / totals[labels + 1] ** self.balance
         losses = dict(loss_semantic=self.semantic_head.loss(logits, labels, weights))
         if self.offset_head:
-            true = [
-                self.offset_head.centres(d)[tile.leader] - tile.origin - tile.positions for d, tile in pairs
-            ]
+            true = [self.offset_head.targets(drawing, tile) for drawing, tile in pairs]
             losses["loss_offset"] = self.offset_head.loss(
                 offsets, offsets.new_tensor(np.concatenate(true)), weights
             )
@@ -137,8 +135,9 @@ class CADTransformer(BaseModel):
     def score(
         self, sheet: Drawing, progress: Callable[[int, int], None] | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Each primitive's class probabilities and symbol centre, pooled over its pieces in all tiles."""
-        scores, centres = np.zeros((len(sheet), len(self.classes)), np.float32), np.zeros((len(sheet), 2))
+        """Each primitive's class probabilities and symbol centre (or box), pooled over its pieces."""
+        scores = np.zeros((len(sheet), len(self.classes)), np.float32)
+        centres = np.zeros((len(sheet), self.offset_head.outputs if self.offset_head else 2))
         trust = np.full((len(sheet), 1), 1e-30)
         windows = self.tiler.windows(sheet)
         for done, (window, rows) in enumerate(windows, 1):
@@ -146,7 +145,9 @@ class CADTransformer(BaseModel):
             logits, offsets = self._forward(self._stack([tile]))
             weight = tile.trust[:, None]
             scores[tile.rows] += weight * logits.softmax(1).cpu().numpy()[tile.token]
-            centres[tile.rows] += weight * (tile.origin + tile.positions + offsets.cpu().numpy())[tile.token]
+            pointed = offsets.cpu().double().numpy()
+            pointed[:, :2] += tile.origin + tile.positions
+            centres[tile.rows] += weight * pointed[tile.token]
             trust[tile.rows] += weight
             if progress:
                 progress(done, len(windows))

@@ -28,7 +28,7 @@ def cluster(classes: ClassTable, label: np.ndarray, centres: np.ndarray, weights
     for rows in groups(label):
         entry = classes[label[rows[0]]]
         if entry.thing:
-            symbol[rows] = count + mean_shift(centres[rows], entry.radius, weights[rows])
+            symbol[rows] = count + mean_shift(centres[rows, :2], entry.radius, weights[rows])
             count = symbol[rows].max() + 1
     return symbol
 

@@ -5,12 +5,12 @@ import torch
 import torch.nn.functional as F
 from torch import nn
 
-from cadvision.errors import UsageError
 from cadvision.models.spotting.layers import Linear, Mlp
 from cadvision.ops.clustering import group_boxes, group_mean, number
 from cadvision.registry import MODELS
 from cadvision.structures.classes import IGNORE
 from cadvision.structures.drawing import Drawing
+from cadvision.structures.tile import Tile
 
 
 @MODELS.register_module()
@@ -42,35 +42,48 @@ class OffsetHead(nn.Module):
     """An MLP for the way from a midpoint to its symbol's centre, in metres, trained by L1 on things.
 
     Args:
-        unit: The metres that count as 1 in the output and the loss.
-        centre: ``"mean"`` of the members' midpoints, as in the paper, or the centre of their ``"box"``, which
-            does not depend on how finely each part is drawn.
+        unit: The metres that count as 1 in the MLP's output and in the loss.
     """
 
-    def __init__(
-        self, width: int, hidden: int = 384, weight: float = 0.3, unit: float = 7.0, centre: str = "mean"
-    ) -> None:
+    outputs = 2
+
+    def __init__(self, width: int, hidden: int = 384, weight: float = 0.3, unit: float = 7.0) -> None:
         super().__init__()
-        if centre not in ("mean", "box"):
-            raise UsageError(f"centre is 'mean' or 'box', not {centre!r}")
-        self.weight, self.unit, self.centre = weight, unit, centre
-        self.mlp = Mlp(width, hidden, 2)
+        self.weight, self.unit = weight, unit
+        self.mlp = Mlp(width, hidden, self.outputs)
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         return self.mlp(x).float() * self.unit
 
-    def centres(self, drawing: Drawing) -> np.ndarray:
-        """The centre of each primitive's true symbol; NaN where it has none."""
+    def targets(self, drawing: Drawing, tile: Tile) -> np.ndarray:
+        """The true output for each token; NaN where it belongs to no symbol."""
         symbol = number(drawing.symbol)
-        if self.centre == "mean":
-            centres = group_mean(drawing.midpoints, symbol, np.ones(len(symbol)))
-        else:
-            centres = group_boxes(drawing.boxes, symbol).reshape(-1, 2, 2).mean(1)
-        return np.where(((drawing.symbol >= 0) & (drawing.label != IGNORE))[:, None], centres[symbol], np.nan)
+        true = self._describe(drawing, symbol)[symbol[tile.leader]]
+        true[:, :2] -= tile.origin + tile.positions
+        true[((drawing.symbol < 0) | (drawing.label == IGNORE))[tile.leader]] = np.nan
+        return true
 
     def loss(self, offsets: torch.Tensor, true: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
         losses = (offsets - true.nan_to_num()).abs().sum(1) / self.unit
         return self.weight * _mean(losses, weights * true[:, 0].isfinite())
+
+    def _describe(self, drawing: Drawing, symbol: np.ndarray) -> np.ndarray:
+        """The mean of each symbol's midpoints."""
+        return group_mean(drawing.midpoints, symbol, np.ones(len(symbol)))
+
+
+@MODELS.register_module()
+class BoxHead(OffsetHead):
+    """The way to the centre of the symbol's box, then half the box's width and height.
+
+    A box does not depend on how finely each part is drawn, and shows afterwards whether a symbol is whole.
+    """
+
+    outputs = 4
+
+    def _describe(self, drawing: Drawing, symbol: np.ndarray) -> np.ndarray:
+        low, high = np.hsplit(group_boxes(drawing.boxes, symbol), 2)
+        return np.hstack([high + low, high - low]) / 2
 
 
 def _mean(values: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:

@@ -66,7 +66,10 @@ class VotingGrouper:
         symbol: np.ndarray,
         weights: np.ndarray,
     ) -> np.ndarray:
-        where, what = group_mean(centres, symbol, weights), np.sqrt(group_mean(scores, symbol, weights))
+        where, what = (
+            group_mean(centres[:, :2], symbol, weights),
+            np.sqrt(group_mean(scores, symbol, weights)),
+        )
         radius = np.zeros(len(where))
         radius[symbol] = np.array([entry.radius for entry in drawing.classes.entries])[label]
         distance, other = cKDTree(where).query(where, [2, 3])

@@ -1,9 +1,10 @@
 train_pipeline = [
-    dict(type="ScaleDrawing", factors=(0.88, 1.14)),
+    dict(type="ScaleDrawing", factors=(0.85, 1.18)),
+    dict(type="SkewDrawing"),
     dict(type="FlipDrawing"),
-    dict(type="RotateDrawing", any_angle=0.15),
+    dict(type="RotateDrawing", any_angle=0.22),
     dict(type="CropDrawing", size=11.52),
-    dict(type="ExplodeDrawing"),
+    dict(type="ExplodeDrawing", layers=0.1, blocks=0.2, both=0.4),
     dict(type="PackDrawing"),
 ]
 train_dataloader = dict(

@@ -25,7 +25,7 @@ model = dict(
         pool_after=[0, 1],
     ),
     semantic_head=dict(type="SemanticHead", hidden=128, scale=16.0, smoothing=0.02),
-    offset_head=dict(type="OffsetHead", hidden=128, weight=1.0, unit=1.0, centre="box"),
+    offset_head=dict(type="OffsetHead", hidden=128, weight=1.0, unit=1.0),
     grouper=dict(type="VotingGrouper"),
     upright=True,
     balance=0.4,

@@ -19,7 +19,7 @@ def stairs(d: Dice, width: float, length: float) -> Pen:
 
 def _flight(d: Dice, width: float, length: float, broken: bool, arrow: bool = False) -> Pen:
     """Treads across x, climbing along y. A break line may cut them, hiding the rest or not."""
-    going, x = d(0.24, 0.33), width / 2
+    going, x = d.pick(d(0.24, 0.31), d(0.2, 0.38)), width / 2
     nosing, stringer, boxed = d.maybe(0.2, 0.02, 0.05), d.maybe(0.3, 0.03, 0.08), d.chance(0.12)
     beyond, sides, slope = d.pick("gone", "drawn", "drawn", "dashed"), d.chance(0.4), d(0.3, 0.8)
     count = max(2, round(length / going))
@@ -74,6 +74,8 @@ def _half_turn(d: Dice, width: float, length: float) -> Pen:
         )
     if d.chance(0.15):
         pen.put(Pen().line(well / 2, top, width / 2, length).line(0, top, 0, length).mirror())
+    elif d.chance(0.15):
+        pen.arc(0, top, width / 2, 0, PI, length - top)
     elif d.chance(0.25):
         pen.path([(-width / 2, top), (-width / 2, length), (width / 2, length), (width / 2, top)])
     return pen
@@ -104,7 +106,7 @@ def _spiral(d: Dice, radius: float) -> Pen:
 def steps(d: Dice, width: float, length: float) -> Pen:
     """A few steps around a landing, as at an entrance."""
     pen, wrap = Pen(), d.chance(0.5)
-    for step in range(d.randint(3, 5)):
+    for step in range(d.randint(3, 5 if wrap else 10)):
         x, y = width / 2 + 0.3 * step * wrap, length + 0.3 * step
         pen.path([(-x, 0), (-x, y), (x, y), (x, 0)]) if wrap else pen.line(-x, y, x, y)
     return pen
@@ -124,7 +126,7 @@ def elevator(d: Dice, width: float, length: float) -> Pen:
         pen.cross(wall - x, back + wall, x - wall, front - wall)
     if d.chance(0.8):
         pen.rect(-x * (share := d(0.4, 0.8)), back - 0.24, x * share, back - d(0.05, 0.12))
-    if d.chance(0.5):
+    if d.chance(0.3):
         pen.rect(-0.45, front + 0.02, 0, front + 0.05).rect(0, front + 0.02, 0.45, front + 0.05)
     if d.chance(0.3):
         pen.put(Pen().rect(x, length / 2 - 0.05, x + 0.1, length / 2 + 0.05).mirror())
@@ -146,11 +148,13 @@ def escalator(d: Dice, width: float, length: float) -> Pen:
 def parking_spot(d: Dice, width: float, length: float) -> Pen:
     x, pen = width / 2, Pen()
     pen.path([(-x, length), (-x, 0), (x, 0), (x, length)], d.chance(0.8))
-    mark = d.pick("none", "slash", "vee", "stops")
+    mark = d.pick("none", "slash", "vee", "stops", "bar")
     if mark == "slash":
         pen.line(-x, 0, x, length)
     elif mark == "vee":
         pen.path([(-x, length), (0, length * d(0, 0.8)), (x, length)])
+    elif mark == "bar":
+        pen.rect(0.25 - x, 0.6, x - 0.25, d(0.72, 0.85))
     elif mark == "stops":
         pen.put(Pen().rect(0.3, 0.7, 0.9, 0.85).mirror())
     return pen

@@ -118,7 +118,9 @@ def fitting(d: Dice) -> Pen:
 def tag(d: Dice) -> Pen:
     """A frame for a label, a level mark, a section mark or a north point. Their text is seldom exploded."""
     size = d(0.18, 0.65)
-    kind = d.pick("box", "box", "square", "pill", "circle", "polygon", "level", "section", "leader", "oval")
+    kind = d.pick(
+        "box", "box", "box", "square", "pill", "circle", "polygon", "level", "section", "leader", "oval"
+    )
     if kind in ("box", "pill"):
         pen = Pen().rect(-size * 1.5, -size / 2, size * 1.5, size / 2, size * (kind == "pill"))
         return pen.line(-size * 1.5, 0, size * 1.5, 0) if d.chance(0.15) else pen
@@ -161,3 +163,43 @@ def shaft(d: Dice, x: float, y: float) -> Pen:
     """A hole in the floor."""
     pen = Pen().rect(-x, -y, x, y) if d.chance(0.6) else Pen()
     return pen.cross(-x, -y, x, y) if d.chance(0.4) else pen.path([(-x, -y), (-x * 0.6, y * 0.6), (x, y)])
+
+
+def screen(d: Dice) -> Pen:
+    """A display or a board on a wall."""
+    x = d(0.4, 1.2)
+    pen = Pen().line(x * 0.6, 0.2, x * 1.1, d(0.4, 0.7)).mirror() if d.chance(0.5) else Pen()
+    return pen.rect(-x, 0, x, d(0.03, 0.1))
+
+
+def radiator(d: Dice) -> Pen:
+    x, y = d(0.3, 0.7), d(0.03, 0.08)
+    pen = Pen().rect(-x, -y, x, y)
+    return pen.bars(-x, -y, x, y, d(0.04, 0.1)) if d.chance(0.6) else pen.line(-x, -y, x, y)
+
+
+def curtain(d: Dice) -> Pen:
+    step, pen, count = d(0.04, 0.09), Pen(), d.randint(6, 14)
+    for index in range(count):
+        pen.bow(index * step - 0.9, 0, (index + 1) * step - 0.9, 0, (-1) ** index)
+    return pen.line(count * step - 0.9, 0, 0, 0).arrowhead(0, 0, 0, 0.1, False)
+
+
+def figure(d: Dice) -> Pen:
+    """A person seen from above, perhaps in a wheelchair with its turning circle."""
+    pen = Pen().circle(0.08, 0.25, 0.05, 0.13).bow(0.22, 0, 0.15, 0.3, 0.2)
+    if d.chance(0.6):
+        pen.rect(0.27, -0.3, 0.31, 0.3, 0.015).rect(0.33, -0.25, 0.345, 0.25).rect(0.05, 0.45, 0.2, 0.6)
+    pen.mirror().circle(0, 0, 0.09, 0.11).circle(0, -0.02, 0.24, 0.12).put(doodle(d), sx=0.4, sy=0.4)
+    return pen.circle(0, 0, 0.75) if d.chance(0.4) else pen
+
+
+def stipple(d: Dice, x: float, y: float) -> Pen:
+    """The specks and chips of a concrete or gravel hatch."""
+    pen = Pen()
+    for _ in range(d.randint(20, 90)):
+        speck = (
+            _polygon(d(0.01, 0.04), 3, d(0, 2)) if d.chance(0.2) else Pen().line(0, 0, d(0.002, 0.02), 0.005)
+        )
+        pen.put(speck, d(-x, x), d(-y, y))
+    return pen

@@ -8,13 +8,19 @@ from cadvision.datasets.plans.pen import PI, Pen
 
 def single_door(d: Dice, width: float, thick: float) -> Pen:
     pen, jamb = _frame(d.fork(), width, thick)
-    return pen.put(_leaf(d, width - 2 * jamb, thick), jamb - width / 2)
+    light = d.maybe(0.25, 0.2, 0.35) * (width > 1.05)
+    if light:
+        pen.rect(width / 2 - jamb - light, -0.03, width / 2 - jamb, 0.03).line(
+            width / 2 - jamb - light, 0, width / 2 - jamb, 0
+        )
+    leaf = _leaf(d, width - 2 * jamb - light, thick)
+    return pen.put(leaf.put(leaf, sy=-1) if d.chance(0.02) else leaf, jamb - width / 2)
 
 
 def double_door(d: Dice, width: float, thick: float) -> Pen:
     pen, jamb = _frame(d.fork(), width, thick)
     style, clear = d.getrandbits(32), width - 2 * jamb
-    share = d(0.62, 0.75) if width < 1.45 and d.chance(0.35) else 0.5
+    share = d(0.6, 0.78) if width < 1.45 and d.chance(0.35) else 0.5
     leaves = Pen().put(_leaf(Dice(style), clear * share, thick), -clear / 2)
     leaves.put(_leaf(Dice(style), clear * (1 - share), thick), clear / 2, sx=-1)
     return pen.put(leaves.put(leaves, sy=-1) if d.chance(0.1) else leaves)
@@ -85,18 +91,18 @@ def opening(d: Dice, width: float, thick: float) -> Pen:
 
 def _leaf(d: Dice, width: float, thick: float) -> Pen:
     """A leaf and its swing, hinged at x = 0."""
-    angle = math.radians(d.weighted({90.0: 14, 45.0: 1.5, 30.0: 1, 60.0: 1, d(15, 100): 1.5}))
+    angle = math.radians(d.weighted({90.0: 14, 45.0: 1.5, 30.0: 1, 60.0: 1, d(15, 100): 2, d(100, 180): 0.2}))
     depth, hinge = d.maybe(0.7, 0.02, 0.06), thick / 2 * d.pick(0, 0, 1, 1, 1, d(-1, 1))
     leaf = Pen().rect(0, -depth, width, 0) if depth else Pen().line(0, 0, width, 0)
     if depth and d.chance(0.15):
         leaf.rect(0.08, -depth * 0.7, width - 0.08, -depth * 0.3)
-    if depth and d.chance(0.2):
+    if depth and d.chance(0.28):
         handle = Pen().rect(-0.01, 0, 0.01, 0.04)
         handle.circle(0, 0.05, 0.025) if d.chance(0.4) else handle.rect(
             -d(0.08, 0.14), 0.04, 0.012, 0.06, d.pick(0, 0.01)
         )
         leaf.put(handle, width - 0.07).put(handle, width - 0.07, -depth, sy=-1)
-    pen = Pen().put(leaf, angle=angle)
+    pen = Pen().put(leaf, 0, d.maybe(0.15, -0.03, 0.03), angle)
     swing = d.weighted({"arc": 18, "loose": 2, "dashed": 0.7, "chord": 0.7, "none": 0.7})
     if swing == "arc":
         pen.arc(0, 0, width, 0, angle - d.pick(0, depth / width))
@@ -113,18 +119,22 @@ def _leaf(d: Dice, width: float, thick: float) -> Pen:
             pen.arc(0, 0, width, angle * step / count, angle * (step + 0.65) / count)
     elif swing == "chord":
         pen.line(width, 0, width * math.cos(angle), width * math.sin(angle))
-    if d.chance(0.1):
+    if d.chance(0.14):
         pen.put(leaf)
+    elif d.chance(0.06):
+        pen.line(0, 0, width, 0)
     return Pen().put(pen, 0, hinge)
 
 
 def _frame(d: Dice, width: float, thick: float) -> tuple[Pen, float]:
     """Jambs, casings and threshold, and how much of the opening each jamb takes."""
-    kind = d.weighted({"none": 10, "post": 3, "lining": 3, "profile": 3, "line": 1})
+    kind = d.weighted({"none": 10, "post": 3, "lining": 3, "profile": 3, "line": 1, "stud": 1.5})
     jamb = 0.0 if kind in ("none", "line") else d(0.025, 0.07)
     pen, x, y = Pen(), width / 2, max(thick / 2, 0.03)
     if kind == "line":
         pen.line(x, -y, x, y)
+    elif kind == "stud":
+        pen.rect(x - jamb, -(half := d(0.04, 0.08)), x, half).line(x - jamb, 0, x, 0)
     elif kind == "post":
         top = d.pick(y, 0.04)
         pen.rect(x - jamb, top - d(0.05, 0.12), x, top)

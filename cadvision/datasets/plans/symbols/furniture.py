@@ -6,6 +6,7 @@ import numpy as np
 
 from cadvision.datasets.plans.dice import Dice
 from cadvision.datasets.plans.pen import PI, Pen
+from cadvision.datasets.plans.symbols import clutter
 
 
 def _creases(d: Dice, x0: float, y0: float, x1: float, y1: float, count: int) -> Pen:
@@ -71,7 +72,7 @@ def chair(d: Dice) -> Pen:
     if kind == "swivel" and d.chance(0.3):
         for leg in range(5):
             pen.put(Pen().rect(x * 0.8, -0.02, x + 0.1, 0.02), 0, depth / 2, leg * 2 * PI / 5)
-    if d.chance(0.12):
+    if d.chance(0.15):
         pen.bars(-x * 0.8, back, x * 0.8, depth, d(0.04, 0.08))
     return pen
 
@@ -112,11 +113,13 @@ def sofa(d: Dice, seats: int) -> Pen:
             pen.rect(left + 0.02, back, left + seat - 0.02, back + cushions, radius)
     if throw:
         pen.put(Pen().put(_pillow(d, 0.18, d(0.07, 0.18)), x - 0.18, back + 0.2, d(0.3, 1)).mirror())
+    if d.chance(0.1):
+        pen.bars(-x, back, x, depth, step := d(0.08, 0.2)).rungs(-x, back, x, depth, step)
     return pen.put(_creases(d, -x, back, x, depth, d.pick(0, 0, 0, 6 * seats)))
 
 
 def bench(d: Dice) -> Pen:
-    x, depth = d(0.4, 1.0), d(0.38, 0.65)
+    x, depth = d(0.3, 1.0), d(0.38, 0.85)
     pen = Pen().rect(-x, 0, x, depth, d.maybe(0.4, 0.02, 0.06)).rungs(-x, 0, x, depth, step := d(0.06, 0.16))
     return pen.bars(-x, 0, x, depth, step * d(1, 2)) if d.chance(0.5) else pen
 
@@ -131,6 +134,8 @@ def bed(d: Dice) -> Pen:
         for row in range(d.pick(1, 1, 1, 2)):
             pen.put(pillow, spot, head + 0.24 + 0.12 * row, d.maybe(0.2, -0.15, 0.15))
     fold, cover = d(0.55, 0.8), d.pick("band", "corner", "corner", "wavy", "slash")
+    for _ in range(d.pick(0, 0, 1, 3)):
+        pen.bow(-x, d(fold, length), d(0, x), d.pick(fold, length), d(-0.2, 0.2))
     if cover == "band":
         pen.line(-x, fold, x, fold).line(-x, fold + 0.2, x, fold + d.pick(0.2, 0.35))
     elif cover == "corner":
@@ -160,6 +165,11 @@ def table(d: Dice, width: float, depth: float, oval: bool = False) -> Pen:
             pen.line(shift - 0.1, -0.1, shift + 0.1, 0.1)
     elif d.chance(0.1):
         pen.put(_creases(d, -width / 3, -depth / 3, width / 3, depth / 3, 12))
+    elif d.chance(0.12):
+        pen.put(clutter.plant(d, min(depth, width) * d(0.12, 0.25)), d.maybe(0.5, -0.2, 0.2) * width)
+    elif d.chance(0.12):  # its frame, seen through the top
+        x, y = width * d(0.25, 0.4), depth * d(0.2, 0.35)
+        pen.put(Pen().rect(x, -y, x + 0.05, y, d.pick(0, 0.02)).mirror()).rect(-x, -0.02, x, d.pick(0.02, y))
     return pen
 
 
@@ -233,6 +243,10 @@ def wardrobe(d: Dice) -> Pen:
         if d.chance(0.55)
         else Pen().line(0, -0.21, 0, 0.21)
     )
+    if d.chance(0.3):
+        hanger = Pen().path([(0, -0.24), (0.03, 0), (0, 0.24), (-0.01, 0)], True).circle(0, 0, 0.015)
+    if d.chance(0.3):
+        pen.rect(-x, depth, 0.05, depth + 0.025).rect(-0.05, depth + 0.025, x, depth + 0.05)
     tilt, step, at, lean = d.maybe(0.7, 0.1, 0.4), d(0.06, 0.18), 0.12 - x, d.maybe(0.3, 0.1, 0.4)
     while at < x - 0.1:
         pen.put(hanger, at, y, lean + d(-tilt, tilt))
@@ -257,3 +271,37 @@ def row_chairs(d: Dice, seats: int) -> Pen:
     for index in range(seats):
         pen.put(seat, (index - (seats - 1) / 2) * (right - left))
     return pen
+
+
+def corner_sofa(d: Dice) -> Pen:
+    seat, depth, back, radius = d(0.55, 0.8), d(0.75, 0.95), d(0.15, 0.28), d.maybe(0.6, 0.02, 0.1)
+    pen, curved = Pen(), d.chance(0.4)
+    for angle, side in ((0, 1), (PI / 2, -1)):
+        wing, count = Pen(), d.randint(1, 3)
+        for index in range(count):
+            left = depth + index * seat
+            wing.rect(left, back, left + seat, depth, radius).rect(left, 0, left + seat, back, radius)
+        end = depth + count * seat
+        pen.put(wing.rect(end, 0, end + back, depth, radius) if d.chance(0.7) else wing, angle=angle, sy=side)
+    if curved:
+        return pen.arc(depth, depth, depth, PI, 1.5 * PI).arc(depth, depth, depth - back, PI, 1.5 * PI)
+    return pen.rect(back, back, depth, depth, radius).path([(0, depth), (0, 0), (depth, 0)])
+
+
+def shelves(d: Dice) -> Pen:
+    x, depth, board = d(0.4, 1.5), d(0.25, 0.45), d(0.015, 0.04)
+    pen = Pen().rect(-x, 0, x, depth).rect(board - x, board, x - board, depth - board)
+    pen.bars(-x, 0, x, depth, d(0.35, 0.9))
+    for _ in range(d.pick(0, 0, 2, 4)):
+        left = d(-x, x - 0.35)
+        pen.rect(left, board, left + 0.3, top := depth * d(0.6, 0.85)).bars(
+            left, board, left + 0.3, top, 0.04
+        )
+    return pen
+
+
+def place_setting(d: Dice) -> Pen:
+    pen = Pen().circle(0, 0, radius := d(0.08, 0.13)).circle(0, 0, radius * 0.65)
+    if d.chance(0.6):
+        pen.circle(-0.14, 0.14, 0.035)
+    return pen.rect(-0.08, -0.17, 0.08, -0.15).rect(-0.08, 0.15, 0.08, 0.17) if d.chance(0.5) else pen

@@ -57,7 +57,7 @@ def _drain(d: Dice, x: float, y: float) -> Pen:
 
 
 def toilet(d: Dice) -> Pen:
-    x, tank, length = d(0.16, 0.21), d.maybe(0.85, 0.12, 0.23), d(0.42, 0.54)
+    x, tank, length = d(0.16, 0.21), d.maybe(0.75, 0.1, 0.24), d(0.42, 0.54)
     kind, wide, radius = (
         d.pick("oval", "egg", "d", "d", "taper", "box"),
         d(0.18, 0.27),
@@ -75,8 +75,19 @@ def toilet(d: Dice) -> Pen:
             pen.circle(0, tank / 2, d(0.015, 0.03), 0.02)
     if kind in ("oval", "egg") or gap:
         pen.put(Pen().bow(x * d(0.5, 0.9), tank, x * 0.8, tank + gap + 0.1, d.maybe(0.5, -0.3, 0.3)).mirror())
-    if d.chance(0.3):
-        pen.circle(0, tank + length * 0.4, d(0.03, 0.06), d(0.04, 0.08))
+    if d.chance(0.4):
+        pen.put(
+            _bowls(
+                d,
+                d(0.04, 0.08),
+                tank + length * 0.3,
+                tank + length * d(0.5, 0.7),
+                "oval",
+                d.pick([0], [0, 0.015]),
+            )
+        )
+    if not tank and d.chance(0.6):
+        pen.path([(-x, length * 0.5), (-x * (neck := d(0.6, 1)), 0), (x * neck, 0), (x, length * 0.5)])
     if d.chance(0.25):
         pen.rect(-x * 0.6, tank + gap, x * 0.6, tank + gap + 0.03)
     return pen
@@ -200,3 +211,11 @@ def shower(d: Dice) -> Pen:
     if d.chance(0.3):
         pen.line(0, 0, 0, 0.2).circle(0, 0.26, 0.06).rays(0, 0.26, 0.08, 0.14, 10)
     return pen.put(_drain(d, *drain))
+
+
+def bidet(d: Dice) -> Pen:
+    x, length = d(0.16, 0.2), d(0.5, 0.62)
+    pen = _bowl(d, x, 0, length, d.pick("d", "taper")).put(
+        _bowl(d, x - 0.04, 0.14, length - 0.04, d.pick("egg", "d"))
+    )
+    return pen.put(_tap(d), 0, 0.06).put(_drain(d, 0, 0.25))

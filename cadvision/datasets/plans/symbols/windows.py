@@ -13,14 +13,21 @@ def window(d: Dice, width: float, thick: float) -> Pen:
         ear, out = d.maybe(0.7, 0.02, 0.08), y + d(0.03, 0.1)
         sill = Pen().path([(-x - ear, y), (-x - ear, out), (x + ear, out), (x + ear, y)], d.chance(0.4))
         pen.put(sill, sy=d.sign())
-    if d.chance(0.03) and width < 1.7:
-        pen.put(Pen().line(x, y, x, y + x).arc(x, y, x, PI / 2, PI).mirror())
+    if d.chance(0.07) and width < 1.7:
+        reach, angle = x * (1 + (width < 0.95)), d.pick(PI / 2, PI / 6, d(0.3, 1))
+        casement = Pen().rays(x, 0, 0, reach, 1, PI - angle).arc(x, 0, reach, PI - angle, PI)
+        pen.put(casement.mirror() if reach == x else casement, sy=d.sign())
+    elif d.chance(0.04):
+        pen.bow(-x, y, x, y, d(-0.12, 0.12))
     return pen
 
 
 def _plain(d: Dice, x: float, y: float) -> Pen:
-    """Two to six lines."""
-    glass, shift = d(0.08, 0.45), d.maybe(0.2, -0.45, 0.45)
+    """Two to six lines, or thin boxes."""
+    glass, shift = d(0.05, 0.45), d.maybe(0.25, -0.5, 0.5)
+    if d.chance(0.15):
+        pen = Pen().rect(-x, (shift - glass) * y, x, (shift + glass) * y)
+        return pen.rect(-x, -y, x, y) if d.chance(0.7) else pen.line(-x, shift * y, x, shift * y)
     inner = d.weighted(
         {
             (-1 / 3, 1 / 3): 6,
