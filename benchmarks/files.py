@@ -1,4 +1,4 @@
-"""Readers, writers and the commands that take drawings. Real files join in if CADVISION_EXTERNAL_DATA is set."""
+"""Readers, writers and the drawing commands; on real files too, if CADVISION_EXTERNAL_DATA is set."""
 
 import os
 import subprocess

@@ -1,6 +1,7 @@
 """What the commands that work through many files share."""
 
 import argparse
+import gc
 import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -98,6 +99,17 @@ def _files_in(folder: Path, suffixes: Collection[str], deep: bool) -> list[Path]
     return [p for p in paths if p.suffix.lower() in suffixes and not p.name.startswith(".") and p.is_file()]
 
 
+@contextmanager
+def starting_up() -> Iterator[None]:
+    """Keep the garbage collector off what is loaded here. Walking PyTorch's objects costs a second a run."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def run_jobs(jobs: Sequence[Job], work: Callable[[Job, Progress], None]) -> int:
     """Do every job that can be done, name those that cannot, and return the exit status."""
     failures = 0
@@ -129,7 +141,7 @@ def progress_bar(title: str) -> Iterator[Progress]:
     import rich.markup
     import rich.progress
 
-    console = rich.console.Console(stderr=True)
+    console = rich.console.Console(stderr=True, soft_wrap=True)
     with rich.progress.Progress(console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
         task = bar.add_task(rich.markup.escape(title), total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)

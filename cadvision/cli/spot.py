@@ -35,12 +35,13 @@ def run(args: argparse.Namespace) -> int:
     endings = [ending for kind in SPOT_ENDINGS.values() for ending in kind]
     jobs = batch.find_jobs(args.inputs, DRAWING_SUFFIXES, args.out, endings, reserved=[SUMS])
 
-    from cadvision.apis.spotting import SpottingInferencer
-    from cadvision.cli import report
-    from cadvision.io.spot_csv import write_totals
-    from cadvision.io.takeoff import add_up
+    with batch.starting_up():
+        from cadvision.apis.spotting import SpottingInferencer
+        from cadvision.cli import report
+        from cadvision.io.spot_csv import write_totals
+        from cadvision.io.takeoff import add_up
 
-    inferencer = SpottingInferencer(args.model, args.weights, args.device)
+        inferencer = SpottingInferencer(args.model, args.weights, args.device)
     done: list[tuple[str, list[Total]]] = []
 
     def work(job: batch.Job, progress: batch.Progress) -> None:

@@ -38,6 +38,7 @@ Symbol = TypedDict(
 class Total:
     """Things have a ``count``. Stuff has ``metres`` of drawn line, so a wall counts once for each face."""
 
+    label: int
     kind: SymbolClass
     count: int
     metres: float
@@ -94,8 +95,8 @@ class Takeoff:
         counts = np.bincount(drawing.label[self.footprints.first], minlength=len(drawing.classes))
         metres = np.bincount(drawing.label[known], drawing.lengths[known] * self.metres_per_unit)
         return [
-            Total(drawing.classes[label], int(counts[label]), float(metres[label]))
-            for label in np.unique(drawing.label[known])
+            Total(label, drawing.classes[label], int(counts[label]), float(metres[label]))
+            for label in np.unique(drawing.label[known]).tolist()
         ]
 
     def rounded(self, coordinates: np.ndarray) -> np.ndarray:
@@ -113,11 +114,11 @@ class Takeoff:
 
 
 def add_up(totals: Iterable[Total]) -> list[Total]:
-    """One total for each class, things first."""
-    sums: dict[str, Total] = {}
+    """One total for each class, from those of drawings that share a class table."""
+    sums: dict[int, Total] = {}
     for total in totals:
-        before = sums.get(total.kind.name, Total(total.kind, 0, 0.0))
-        sums[total.kind.name] = replace(
+        before = sums.get(total.label, replace(total, count=0, metres=0.0))
+        sums[total.label] = replace(
             total, count=before.count + total.count, metres=before.metres + total.metres
         )
-    return sorted(sums.values(), key=lambda total: not total.kind.thing)
+    return [sums[label] for label in sorted(sums)]

@@ -65,7 +65,6 @@ def test_fine_tuning_learns_a_new_style_and_a_new_class(tmp_path, monkeypatch):
     for command in re.findall(r"```sh\ncadvision (.*)\n", GUIDE):
         assert main(shlex.split(command.replace("1000", STEPS))) == 0
     before, after = score(Path("before/new.json")), score(Path("results/new.json"))
-    print(f"F1 on a drawing left out: {before:.2f} before, {after:.2f} after")
     assert after > max(0.85, before + 0.3)
     symbols = json.loads(Path("results/new.json").read_bytes())["symbols"]
     assert sum(symbol["class"] == "fire hydrant" for symbol in symbols) == 4
