@@ -1,7 +1,8 @@
 """The paper's spotting model, the metrics and data loading."""
 
+import itertools
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -79,26 +80,41 @@ def metrics() -> Iterator[Case]:
 
 
 def loading(folder: Path) -> Iterator[Case]:
-    """A batch of the lite model, made on the fly and read from files, against the step that it feeds."""
+    """Batches of the lite model, made on the fly and read from files, against the steps that they feed."""
     main(["generate", "plans", "--count", "8", "--seed", "0", "--out", str(folder)])
     cfg = load_config("cadtransformer_lite")
     model, loader = build_model(cfg), cfg.train_dataloader
 
-    def batch(dataset: object) -> list[Drawing]:
-        np.random.seed(0)
-        return [dataset[index % len(dataset)]["inputs"] for index in range(loader.batch_size)]
+    # Generated plans are each cropped several times, so only a whole cycle of batches shows their cost.
+    count, indices = 16, itertools.count()
 
-    def step(inputs: list[Drawing]) -> None:
-        model.zero_grad()
-        sum(model(inputs, mode="loss").values()).backward()
+    def batches(dataset: Sequence[dict]) -> list[list[Drawing]]:
+        np.random.seed(0)
+        return [
+            [dataset[next(indices) % len(dataset)]["inputs"] for _ in range(loader.batch_size)]
+            for _ in range(count)
+        ]
+
+    def steps(loaded: list[list[Drawing]]) -> None:
+        for inputs in loaded:
+            model.zero_grad()
+            with torch.autocast("cpu", torch.bfloat16):
+                losses = model(inputs, mode="loss")
+            sum(losses.values()).backward()
 
     generated = loader.dataset
     set_data_root(cfg, str(folder))
     for source, dataset_cfg in (("generated", generated), ("from SVGs", loader.dataset)):
         with DefaultScope.overwrite_default_scope("cadvision"):
             dataset = DATASETS.build(dataset_cfg)
-        name = f"a batch for the lite spotter, {source}"
-        yield Case(name, partial(batch, dataset), partial(step, batch(dataset)), "its training step")
+        name = f"{count} batches for the lite spotter, {source}"
+        yield Case(
+            name,
+            partial(batches, dataset),
+            partial(steps, batches(dataset)),
+            "their bf16 training steps",
+            large=True,
+        )
 
 
 def cases() -> Iterator[Case]:

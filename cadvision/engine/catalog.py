@@ -32,4 +32,5 @@ def describe_training(entry: dict) -> str:
 
 
 def describe_scores(entry: dict) -> str:
-    return ", ".join(f"{name} {score:.3f}" for name, score in entry["scores"].items())
+    """The pooled scores, without those of subsets such as ``PQ_things``."""
+    return ", ".join(f"{name} {score:.3f}" for name, score in entry["scores"].items() if "_" not in name)

@@ -1,5 +1,6 @@
 """Hooks that the default runtime and the command line install."""
 
+import tempfile
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -38,6 +39,12 @@ class SafeCheckpointHook(Hook):
         if runner.iter > 0:
             for path in sorted(work_dir.glob("best_*.pth"), key=lambda path: path.stat().st_mtime):
                 self.best = read_checkpoint(path)["meta"].get("scores", {})
+        elif earlier := [*step_checkpoints(work_dir).values(), *work_dir.glob("best_*.pth")]:
+            # A forgotten --resume must not cost the run that was here.
+            aside = Path(tempfile.mkdtemp(prefix="earlier_run_", dir=work_dir))
+            for path in earlier:
+                path.rename(aside / path.name)
+            runner.logger.warning(f"Starting anew. An earlier run's checkpoints were moved to {aside}.")
 
     @master_only
     def after_train_iter(

@@ -53,9 +53,7 @@ class Runner(mmengine.runner.Runner):
     def wrap_model(self, model_wrapper_cfg: dict | None, model: nn.Module) -> nn.Module:
         if self.distributed and not torch.cuda.is_available():
             unused = self.cfg.get("find_unused_parameters", False)
-            return MMDistributedDataParallel(
-                module=model, broadcast_buffers=False, find_unused_parameters=unused
-            )
+            return MMDistributedDataParallel(module=model, find_unused_parameters=unused)
         return super().wrap_model(model_wrapper_cfg, model)
 
     @staticmethod

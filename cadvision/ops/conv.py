@@ -1,8 +1,12 @@
 """Convolution with its batch norm."""
 
+from collections.abc import Callable
+
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
+
+from cadvision.ops.linear import suits_onednn
 
 
 def conv_norm(
@@ -19,15 +23,10 @@ def conv_norm(
         assert norm.running_mean is not None and norm.running_var is not None
         scale = norm.weight * torch.rsqrt(norm.running_var + norm.eps)
         bias = norm.bias - norm.running_mean * scale
-        x = F.conv2d(
-            x,
-            conv.weight * scale[:, None, None, None],
-            bias,
-            conv.stride,
-            conv.padding,
-            conv.dilation,
-            conv.groups,
-        )
+        # On one thread, F.conv2d keeps 1×1 kernels from oneDNN and is slower.
+        convolve: Callable = torch.mkldnn_convolution if suits_onednn(x) else F.conv2d
+        layout = dict(stride=conv.stride, padding=conv.padding, dilation=conv.dilation, groups=conv.groups)
+        x = convolve(x, conv.weight * scale[:, None, None, None], bias, **layout)
     if residual is not None:
         x += residual
     return x.relu_() if relu else x

@@ -91,6 +91,13 @@ def test_fine_tuning_takes_the_users_classes_and_keeps_what_it_knew_of_them(benc
     assert "same class table" in capsys.readouterr().err
 
 
+def test_data_root_takes_the_place_of_generated_plans(bench, tmp_path):
+    scores = scores_of(
+        "cadtransformer_lite", tmp_path, "--data-root", bench / "data", config="cadtransformer_lite"
+    )
+    assert sum(scores["PQ_by_class"]["single door"][key] for key in ("TP", "FN")) == 6
+
+
 def test_a_bad_file_is_named_without_a_traceback_also_from_a_worker(bench, tmp_path, capsys):
     (write_tiles(tmp_path / "data", FLOORPLANCAD) / "tile.2.svg").write_text("<svg")
     flags = ["--data-root", tmp_path / "data", "--cfg-options", "train_dataloader.num_workers=1"]

@@ -8,9 +8,11 @@ import sys
 import pytest
 import torch
 from experiments import ROOT, TOY, run, same_weights, scores_of, train
+from mmengine.config import Config
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from cadvision.engine.checkpoints import read_checkpoint
+from cadvision.engine.overrides import set_max_iters
 from cadvision.engine.seeding import SeededDataset, batches_from
 
 
@@ -130,6 +132,14 @@ def test_the_schedule_keeps_its_shape_under_max_iters(tmp_path, steps):
     assert steps < 24 or (rates[1] == pytest.approx(0.005) and rates[24] < 0.001)
 
 
+def test_max_iters_scales_a_curriculum():
+    cfg = Config(
+        dict(train_cfg=dict(max_iters=100), custom_hooks=[dict(stages=[dict(begin=0), dict(begin=40)])])
+    )
+    set_max_iters(cfg, 10)
+    assert cfg.custom_hooks[0].stages == [dict(begin=0), dict(begin=4)]
+
+
 def test_compute_adds_up_over_extensions_and_fine_tuning(whole_run, tmp_path):
     shutil.copy(whole_run / "iter_12.pth", tmp_path)
     train(tmp_path, "--resume", "--max-iters", 14)
@@ -147,6 +157,13 @@ def test_resuming_remembers_the_best_score(whole_run, tmp_path):
     shutil.copy(whole_run / "iter_4.pth", tmp_path)
     train(tmp_path, "--resume")
     assert [path.name for path in tmp_path.glob("best_*")] == ["best_fit_iter_3.pth"]
+
+
+def test_starting_anew_loses_none_of_an_earlier_runs_checkpoints(whole_run, tmp_path):
+    earlier = {path.name: path.read_bytes() for path in whole_run.glob("*.pth")}
+    shutil.copytree(whole_run, tmp_path, dirs_exist_ok=True)
+    assert train(tmp_path, "--max-iters", 4) == 0
+    assert {path.name: path.read_bytes() for path in tmp_path.glob("earlier_run_*/*")} == earlier
 
 
 def test_a_config_in_the_work_folder_is_left_as_it_is(tmp_path):
