@@ -24,8 +24,8 @@ class Drawing:
     Primitive ``i`` owns ``vertices[offsets[i]:offsets[i + 1]]``, in the file's own coordinates.
 
     * With ``sweep[i] == 0`` they are a chain of straight pieces: two vertices for a line, more for a spline.
-    * Otherwise they are ``c``, ``c + u`` and ``c + v`` of the arc ``c + u cos t + v sin t``, for ``t`` from 0 to
-      ``sweep[i]``. That covers circles and ellipses, and stays exact under any affine map of the vertices.
+    * Otherwise they are ``c``, ``c + u`` and ``c + v`` of the arc ``c + u cos t + v sin t``, for ``t`` from
+      0 to ``sweep[i]``. That covers circles and ellipses, and stays exact under any affine map.
 
     Attributes:
         layer: Index into ``layer_names``.
@@ -35,7 +35,7 @@ class Drawing:
         source: Index into ``handles``, for the top-level entity; -1 if the format has none.
         label: Index into ``classes``, or ``IGNORE``.
         symbol: Equal among the primitives of one thing, and distinct across classes; otherwise -1.
-        score: Confidence in a prediction, from 0 to 1. The primitives of a symbol all hold the symbol's score.
+        score: Confidence in a prediction, from 0 to 1. A symbol's primitives all hold its score.
         metres_per_unit: The true scale, once it is known.
         unit_hint: The scale that the file claims, which is often wrong.
         y_down: Whether y grows down the page (SVG) or up it (DXF). Only pictures care.

@@ -11,21 +11,41 @@ from cadvision.structures.ragged import expand
 
 # What usually shares a layer. Any other kind has one to itself.
 _TRADES = {
-    "doors": ("single door", "double door", "sliding door", "folding door", "revolving door", "rolling door", "opening symbol"),
+    "doors": (
+        "single door",
+        "double door",
+        "sliding door",
+        "folding door",
+        "revolving door",
+        "rolling door",
+        "opening symbol",
+    ),
     "windows": ("window", "bay window", "blind window"),
     "furniture": ("sofa", "bed", "chair", "table", "tv cabinet", "wardrobe", "cabinet", "row chairs", "rug"),
     "kitchen": ("gas stove", "refrigerator", "washing machine", "air conditioner", "counter"),
     "sanitary": ("sink", "bath", "bath tub", "squat toilet", "urinal", "toilet"),
     "lifts": ("elevator", "escalator"),
-}  # fmt: skip
+}
 _TRADE_OF = {kind: trade for trade, kinds in _TRADES.items() for kind in kinds}
 # How often an office puts the first on the layer of the second.
 _MERGES = [
-    ("doors", "windows", 0.45), ("kitchen", "furniture", 0.5), ("kitchen", "sanitary", 0.3), ("sanitary", "furniture", 0.25),
-    ("partition", "sanitary", 0.6), ("lift door", "lifts", 0.8), ("lifts", "stairs", 0.5), ("railing", "stairs", 0.4), ("plant", "furniture", 0.4),
-    ("column", "wall", 0.2), ("curtain wall", "windows", 0.4), ("bubble", "axis", 0.6), ("dimension", "axis", 0.3),
-    ("fitting", "wire", 0.4), ("tag", "text", 0.5), ("stray", "tag", 0.3),
-]  # fmt: skip
+    ("doors", "windows", 0.45),
+    ("kitchen", "furniture", 0.5),
+    ("kitchen", "sanitary", 0.3),
+    ("sanitary", "furniture", 0.25),
+    ("partition", "sanitary", 0.6),
+    ("lift door", "lifts", 0.8),
+    ("lifts", "stairs", 0.5),
+    ("railing", "stairs", 0.4),
+    ("plant", "furniture", 0.4),
+    ("column", "wall", 0.2),
+    ("curtain wall", "windows", 0.4),
+    ("bubble", "axis", 0.6),
+    ("dimension", "axis", 0.3),
+    ("fitting", "wire", 0.4),
+    ("tag", "text", 0.5),
+    ("stray", "tag", 0.3),
+]
 _NEVER_BLOCKS = ("wall", "axis", "dimension", "hatch", "wire", "outline", "site", "railing", "curtain wall")
 
 

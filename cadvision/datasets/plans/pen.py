@@ -15,7 +15,7 @@ PI = math.pi
 
 
 class Pen:
-    """Collects lines and arcs. A stroke is three points and a sweep, as in ``Drawing``; a line repeats its end."""
+    """Collects strokes, each three points and a sweep as in ``Drawing``. A line repeats its end."""
 
     def __init__(self) -> None:
         self._rows: list[tuple[float, ...]] = []

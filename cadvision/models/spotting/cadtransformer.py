@@ -17,8 +17,8 @@ from cadvision.structures.samples import SpottingSample
 from cadvision.structures.tile import Tile, TileBatch
 
 Config = dict[str, Any]
-# Drawings are full of round figures. This keeps them off the borders of pixels, cells and tiles, where rounding
-# errors would decide.
+# Drawings are full of round figures. This keeps them off the borders of pixels, cells and tiles, where
+# rounding errors would decide.
 _OFF_GRID = np.array([0.0123456, 0.0165432])
 
 

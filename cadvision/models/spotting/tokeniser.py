@@ -22,7 +22,7 @@ class RasterTokeniser(BaseModule):
         backbone: Config of a module that returns a list of maps and has ``out_channels`` and ``out_strides``.
             None leaves the picture out, and needs ``geometry``.
         pixel: Metres, as in the tiler.
-        geometry: As in the tiler. Without it the backbone sees dark strokes on white, normalised for ImageNet.
+        geometry: As in the tiler. Without it the backbone sees dark strokes on white, as if from ImageNet.
     """
 
     def __init__(self, backbone: dict[str, Any] | None, width: int, pixel: float, geometry: bool) -> None:

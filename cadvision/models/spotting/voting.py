@@ -6,81 +6,141 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from cadvision.models.spotting.grouping import cluster, labelled
-from cadvision.ops.clustering import group_mean, group_sum, number
+from cadvision.ops.clustering import group_boxes, group_mean, group_sum, number
 from cadvision.ops.geometry import components
 from cadvision.registry import MODELS
 from cadvision.structures.drawing import Drawing
 
 _ROUNDS = 3
+_RAREST = 0.02  # added to a class's share of a group, so that a sure exception can stand
 _SAME_CENTRE = 0.6  # of the smaller grouping radius
+_SLACK = 0.12  # metres by which a predicted box may be out
+_NEARBY = [2, 3, 4, 5]
 
 
 @MODELS.register_module()
 @dataclass(frozen=True)
 class VotingGrouper:
-    """Mean shift, with votes before and after it. A network sees one tile; these see the whole sheet.
+    """Mean shift, with votes before and after it. The network sees one tile; the votes span the sheet.
+
+    With a ``BoxHead``, a symbol's score also says how well its primitives fill the box that they predict.
 
     Attributes:
         layer_prior: How strongly a class is favoured for being common on the primitive's layer.
         block_prior: The same for its block instance.
-        kinship: Clusters with one centre join if their class probabilities overlap this much, so that a door
-            which is half single and half double becomes one door.
-        least_score: Symbols that score less become background.
+        kinship: Clusters may join if their class probabilities overlap this much, so that a door which is
+            half single and half double becomes one door.
+        whole: A cluster that fills less of its box is a fragment, and joins a heavier one that surrounds it.
+        least_score: Symbols that score less fall back to stuff or background.
     """
 
     layer_prior: float = 0.5
     block_prior: float = 0.5
     kinship: float = 0.2
-    least_score: float = 0.0
+    whole: float = 0.6
+    least_score: float = 0.25
 
     def __call__(self, drawing: Drawing, scores: np.ndarray, centres: np.ndarray) -> Drawing:
         if not len(drawing):
             return drawing
-        weights = np.log1p(drawing.lengths / 0.1).astype(np.float32) + 1e-6
-        copies = number(np.where(drawing.original >= 0, drawing.original, -1 - np.arange(len(drawing))))
-        seen = scores = group_mean(scores, copies, np.ones_like(weights)).astype(np.float32)[copies]
-        layer, insert, in_block = number(drawing.layer), number(drawing.insert), drawing.insert[:, None] >= 0
-        for _ in range(_ROUNDS):
-            prior = _shares(scores, layer, weights, self.layer_prior)
-            scores = seen * prior * np.where(in_block, _shares(scores, insert, weights, self.block_prior), 1)
-            scores /= scores.sum(1, keepdims=True)
-
-        label = scores.argmax(1)
-        symbol = cluster(drawing.classes, label, centres, weights)
-        if (thing := symbol >= 0).any():
-            symbol[thing] = self._join(
-                drawing, seen[thing], label[thing], centres[thing], symbol[thing], weights[thing]
-            )
-            votes = group_sum(scores[thing], symbol[thing], weights[thing]) * drawing.classes.is_thing
-            label[thing] = votes.argmax(1)[symbol[thing]]
-        found = labelled(drawing, seen, label, symbol, weights)
-        doubtful = thing & (found.score < self.least_score)
-        return labelled(drawing, seen, label * ~doubtful, np.where(doubtful, -1, symbol), weights)
-
-    def _join(
-        self,
-        drawing: Drawing,
-        scores: np.ndarray,
-        label: np.ndarray,
-        centres: np.ndarray,
-        symbol: np.ndarray,
-        weights: np.ndarray,
-    ) -> np.ndarray:
-        where, what = (
-            group_mean(centres[:, :2], symbol, weights),
-            np.sqrt(group_mean(scores, symbol, weights)),
+        weights, is_thing = (
+            np.log1p(drawing.lengths / 0.1).astype(np.float32) + 1e-6,
+            drawing.classes.is_thing,
         )
-        radius = np.zeros(len(where))
-        radius[symbol] = np.array([entry.radius for entry in drawing.classes.entries])[label]
-        distance, other = cKDTree(where).query(where, [2, 3])
+        scores, voted = self._vote(drawing, scores, weights)
+        label = voted.argmax(1)
+        symbol = cluster(drawing.classes, label, centres, weights)
+        thing = np.flatnonzero(symbol >= 0)
+        if not len(thing):
+            return labelled(drawing, scores, label, symbol, weights)
+
+        members = _Members(scores[thing], centres[thing], drawing.boxes[thing], weights[thing])
+        radius = np.zeros(symbol.max() + 1)
+        radius[symbol[thing]] = np.array([entry.radius for entry in drawing.classes.entries])[label[thing]]
+        own = self._absorb(members, self._join(members, symbol[thing], radius))
+        winner = (group_sum(voted[thing], own, weights[thing]) * is_thing).argmax(1)
+        score = members.mean(members.scores, own)[np.arange(len(winner)), winner] * members.filled(own)
+        kept = (score >= self.least_score)[own]
+        label[thing] = np.where(kept, winner[own], (voted[thing] * ~is_thing).argmax(1))
+        symbol[thing] = np.where(kept, own, -1)
+        found = labelled(drawing, scores, label, symbol, weights)
+        shown = found.score.copy()
+        shown[thing[kept]] = score[own[kept]]
+        return found.replace(score=shown)
+
+    def _vote(
+        self, drawing: Drawing, scores: np.ndarray, weights: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Scores averaged over the copies of each block, and those again under their groups' priors."""
+        copies = number(np.where(drawing.original >= 0, drawing.original, -1 - np.arange(len(drawing))))
+        voted = scores = group_mean(scores, copies, np.ones_like(weights)).astype(np.float32)[copies]
+        layer, insert, in_block = number(drawing.layer), number(drawing.insert), drawing.insert[:, None] >= 0
+
+        def prior(group: np.ndarray, power: float) -> np.ndarray:
+            return ((group_mean(voted, group, weights) + _RAREST) ** power).astype(np.float32)[group]
+
+        for _ in range(_ROUNDS):
+            voted = (
+                scores
+                * prior(layer, self.layer_prior)
+                * np.where(in_block, prior(insert, self.block_prior), 1)
+            )
+            voted /= voted.sum(1, keepdims=True)
+        return scores, voted
+
+    def _join(self, members: "_Members", symbol: np.ndarray, radius: np.ndarray) -> np.ndarray:
+        """Make one of related clusters that point to the same centre."""
+        own, other, distance = members.relatives(symbol, self.kinship)
+        same = distance < _SAME_CENTRE * np.minimum(radius[own], radius[other])
+        return components(len(radius), own[same], other[same])[symbol]
+
+    def _absorb(self, members: "_Members", symbol: np.ndarray) -> np.ndarray:
+        """Give each fragment to the nearest heavier relative whose predicted box holds it."""
+        if not members.has_boxes:
+            return symbol
+        own, other, _ = members.relatives(symbol, self.kinship)
+        mass, filled = np.bincount(symbol, members.weights), members.filled(symbol)
+        part, around = group_boxes(members.boxes, symbol)[own], members.predicted_boxes(symbol)[other]
+        inside = ((part - around) * (1, 1, -1, -1) > -2 * _SLACK).all(1)
+        fits = inside & (filled[own] < self.whole) & (mass[other] > mass[own])
+        fragment, nearest = np.unique(own[fits], return_index=True)
+        return components(len(mass), fragment, other[fits][nearest])[symbol]
+
+
+@dataclass(frozen=True)
+class _Members:
+    """The primitives of things. Methods take each one's symbol, and give a row for each symbol."""
+
+    scores: np.ndarray
+    centres: np.ndarray
+    boxes: np.ndarray
+    weights: np.ndarray
+
+    @property
+    def has_boxes(self) -> bool:
+        return self.centres.shape[1] == 4
+
+    def mean(self, values: np.ndarray, symbol: np.ndarray) -> np.ndarray:
+        return group_mean(values, symbol, self.weights)
+
+    def relatives(self, symbol: np.ndarray, kinship: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Pairs of nearby symbols with similar class probabilities, nearest first, and their distances."""
+        where, what = self.mean(self.centres[:, :2], symbol), np.sqrt(self.mean(self.scores, symbol))
+        distance, other = cKDTree(where).query(where, _NEARBY)
         own, rank = np.nonzero(np.isfinite(distance))
         distance, other = distance[own, rank], other[own, rank]
-        one = (distance < _SAME_CENTRE * np.minimum(radius[own], radius[other])) & (
-            (what[own] * what[other]).sum(1) > self.kinship
-        )
-        return components(len(where), own[one], other[one])[symbol]
+        related = (what[own] * what[other]).sum(1) > kinship
+        return own[related], other[related], distance[related]
 
+    def predicted_boxes(self, symbol: np.ndarray) -> np.ndarray:
+        centre, half = np.hsplit(self.mean(self.centres, symbol), 2)
+        return np.hstack([centre - half.clip(0), centre + half.clip(0)])
 
-def _shares(scores: np.ndarray, group: np.ndarray, weights: np.ndarray, power: float) -> np.ndarray:
-    """How common each class is in each primitive's group. The floor lets a sure exception stand."""
-    return ((group_mean(scores, group, weights) + 0.02) ** power).astype(np.float32)[group]
+    def filled(self, symbol: np.ndarray) -> np.ndarray:
+        """The root of the IoU between the box that a symbol predicts and the one that it has."""
+        if not self.has_boxes:
+            return np.ones(symbol.max() + 1)
+        grow = _SLACK * np.array([-1, -1, 1, 1])
+        a, b = self.predicted_boxes(symbol) + grow, group_boxes(self.boxes, symbol) + grow
+        both = (np.minimum(a, b)[:, 2:] - np.maximum(a, b)[:, :2]).clip(0).prod(1)
+        return np.sqrt(both / ((a[:, 2:] - a[:, :2]).prod(1) + (b[:, 2:] - b[:, :2]).prod(1) - both))

@@ -1,0 +1,126 @@
+"""The bundled spotter, on plans that it has not been trained on."""
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import cadvision
+from cadvision.apis.units import infer_unit
+from cadvision.datasets.plans.plan import generate_plan
+from cadvision.errors import UsageError
+from cadvision.evaluation.spotting.panoptic import PanopticMetric, quality
+from cadvision.io.read import read_drawing
+from cadvision.ops.geometry import rotation
+from cadvision.structures.drawing import Drawing
+from cadvision.structures.units import METRES
+
+
+@pytest.fixture(scope="module")
+def spotter():
+    return cadvision.SpottingInferencer()
+
+
+@pytest.fixture(scope="module")
+def plan():
+    return generate_plan(4, 0)
+
+
+@pytest.fixture(scope="module")
+def found(spotter, plan):
+    return spotter(plan).drawing
+
+
+def in_unit(plan, metres, **fields):
+    return plan.transform(np.eye(2) / metres).replace(metres_per_unit=None, **fields)
+
+
+def panoptic_quality(truth, found):
+    return quality(*PanopticMetric().compare(truth, found).sum(1))["PQ"]
+
+
+def test_an_unseen_plan_is_spotted_well(plan, found):
+    assert panoptic_quality(plan, found) > 0.85
+
+
+@pytest.mark.parametrize("unit", METRES)
+def test_any_unit_under_a_wrong_header_gives_the_same_labels(spotter, plan, found, unit):
+    result = spotter(in_unit(plan, METRES[unit], unit_hint=0.001)).drawing
+    assert result.metres_per_unit == METRES[unit]
+    assert (result.label == found.label).mean() > 0.995
+
+
+@pytest.mark.parametrize("unit", METRES)
+def test_the_unit_is_found_without_any_arc(spotter, plan, unit):
+    assert infer_unit(in_unit(plan.flatten(0.005), METRES[unit]), spotter.model)[0] == METRES[unit]
+
+
+def test_a_plan_on_paper_gets_a_scale_of_its_own(spotter, plan):
+    assert infer_unit(in_unit(plan, 0.1, y_down=True), spotter.model)[0] == pytest.approx(0.1, rel=0.25)
+
+
+def test_given_units_overrule_and_must_make_sense(spotter):
+    line = Drawing.from_lines([[[0, 0], [3000, 0]]])
+    assert spotter(line, units="cm").drawing.metres_per_unit == 0.01
+    for units in ("yards", 0, "nan"):
+        with pytest.raises(UsageError, match="is not a unit"):
+            spotter(line, units=units)
+
+
+def test_place_order_names_and_a_stray_line_change_nothing(spotter, plan, found):
+    order = np.random.default_rng(0).permutation(len(plan))
+    moved = plan.take(order).transform(np.eye(2), (1e6, -2e6))
+    moved = moved.replace(layer=moved.layer.max() - moved.layer, layer_names=["x"] * len(plan.layer_names))
+    stray = Drawing.from_lines([[[1.1e6, -2e6], [1.1e6 + 1, -2e6]]])
+    labels = spotter(Drawing.concatenate([moved, stray])).drawing.label[:-1]
+    assert (labels == found.label[order]).mean() > 0.995
+
+
+@pytest.mark.parametrize("matrix", [rotation(0.6), np.diag([-1, 1])])
+def test_turning_and_mirroring_change_little(spotter, plan, found, matrix):
+    assert (
+        np.average(spotter(plan.transform(matrix)).drawing.label == found.label, weights=plan.lengths) > 0.96
+    )
+
+
+def test_symbols_across_tile_borders_stay_whole(spotter, plan, monkeypatch):
+    monkeypatch.setattr(
+        spotter.model, "tiler", type(spotter.model.tiler)(**vars(spotter.model.tiler) | dict(size=11.52))
+    )
+    steps = []
+    result = spotter(plan, progress=lambda done, total: steps.append(total))
+    assert len(steps) == steps[0] > 6
+    assert panoptic_quality(plan, result.drawing) > 0.85
+
+
+@pytest.mark.parametrize("count", [0, 1, 3, 10_000])
+def test_few_lines_or_copies_of_one_make_no_symbol(spotter, count):
+    result = spotter(Drawing.from_lines([[[0, 0], [4000, 0]]] * count))
+    assert len(result.drawing) == count and result.symbols == []
+    assert len(set(result.drawing.label)) == min(count, 1)
+
+
+def test_a_boundary_model_is_refused():
+    with pytest.raises(UsageError, match="not a spotting model"):
+        cadvision.SpottingInferencer("boundary_attention_lite")
+
+
+def test_metres_under_an_inch_header(spotter, external_data):
+    drawing = read_drawing(external_data / "plans/odd/metres-under-inch-header.dxf")
+    assert infer_unit(drawing, spotter.model)[0] == 1
+
+
+def test_real_plans_meet_their_scores(spotter, external_data, tmp_path):
+    for path in (external_data / "plans").glob("*.dxf"):
+        spotter(path).save(tmp_path, ["json"])
+    scorer = [
+        sys.executable,
+        external_data.parent / "tools/score_plans.py",
+        external_data / "plans",
+        tmp_path,
+    ]
+    scores = json.loads(subprocess.check_output(scorer).splitlines()[-1])
+    least = dict(read=0.99, unit=1, groups=0.9, doors=0.92, windows=0.85)
+    assert {key: score for key, score in scores.items() if score < least.get(key, 0.8)} == {}
