@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -68,15 +69,13 @@ def find_jobs(
         deep: Whether to look into subfolders.
         reserved: Other files that the command writes, in lower case.
     """
-    if out.exists() and not out.is_dir():
+    if os.path.isfile(out):
         raise UsageError(f"{out}: is a file. Give --out a folder.")
     out = out.resolve()
     files: dict[Path, Path] = {}
     for given in inputs:
-        found = _files_in(given, suffixes, deep) if given.is_dir() else []
-        fresh = [
-            f for f in found if not (f.name.endswith(tuple(endings)) and f.resolve().is_relative_to(out))
-        ]
+        found = _files_in(given, suffixes, deep) if os.path.isdir(given) else []
+        fresh = [f for f in found if not (f.name.endswith(tuple(endings)) and f.parent.resolve() == out)]
         for path in fresh or [given]:
             files.setdefault(path.resolve(), path)
 
@@ -115,7 +114,7 @@ def run_jobs(jobs: Sequence[Job], work: Callable[[Job, Progress], None]) -> int:
     failures = 0
     for number, job in enumerate(jobs, 1):
         try:
-            if job.path.is_dir():
+            if os.path.isdir(job.path):
                 raise CadvisionError(f"{job.path}: holds no file that this command reads. Name the files.")
             title = job.path.name + (f" ({number}/{len(jobs)})" if len(jobs) > 1 else "")
             with progress_bar(title) as progress:

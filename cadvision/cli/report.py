@@ -38,7 +38,8 @@ def unit_name(metres: float) -> str:
 
 
 def unit(drawing: Drawing, reason: str) -> str:
-    metres, hint = drawing.metres_per_unit or 1.0, drawing.unit_hint
+    """An SVG states the size of its paper, which is no claim about the building."""
+    metres, hint = drawing.metres_per_unit or 1.0, None if drawing.y_down else drawing.unit_hint
     doubt = f" (the file says {unit_name(hint)})" if hint and not math.isclose(metres, hint) else ""
     return f"{unit_name(metres)}, {reason}{doubt}"
 

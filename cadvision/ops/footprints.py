@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from cadvision.ops.clustering import group_boxes
 from cadvision.structures.drawing import Drawing
 from cadvision.structures.ragged import expand, offsets_of
 
@@ -45,8 +46,7 @@ def footprints(drawing: Drawing, tolerance: float) -> Footprints:
     if not len(rows):
         return Footprints(rows, rows, np.zeros((0, 4)), np.zeros((0, 2)), np.zeros((0, 2)), np.zeros(0))
     ids, starts, number = np.unique(drawing.symbol[rows], return_index=True, return_inverse=True)
-    boxes = drawing.boxes[rows]
-    boxes = np.hstack([np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)])
+    boxes = group_boxes(drawing.boxes[rows], number)
 
     flat = drawing.take(rows).flatten(tolerance)
     hulls = shapely.convex_hull(shapely.linestrings(flat.vertices, indices=np.repeat(number, flat.counts)))

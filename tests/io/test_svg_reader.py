@@ -96,6 +96,13 @@ def test_elements(read, element, count, length, bounds):
     assert drawing.y_down and drawing.metres_per_unit is None
 
 
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_cubic_that_stands_for_an_arc_becomes_one(read, way):
+    drawing = read(f'<path d="M9 0C9 {way * 4.9706} 4.9706 {way * 9} 0 {way * 9}M9 0C9 5.1 5.1 9 0 9"/>')
+    assert drawing.is_arc.tolist() == [True, False]
+    np.testing.assert_allclose(drawing.vertices[:3], [[0, 0], [9, 0], [0, way * 9]], atol=1e-3)
+
+
 def test_defs_show_only_where_used(read):
     drawing = read(
         f'<defs><g id="door">{LINE}</g><circle r="9"/></defs>'

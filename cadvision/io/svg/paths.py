@@ -14,6 +14,8 @@ from cadvision.io.blocks import Block
 NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 BEZIER_FLATNESS = 1e-4
 """How far a curve's chain may stray, as a share of its size: 2 mm in 20 m."""
+ROUNDNESS = 4e-4
+"""How near a cubic must be to a circle, as a share of its chord. The usual quarter circle is at 2e-4."""
 
 _COMMAND = re.compile(r"([MLHVCSQTAZ])([^MLHVCSQTAZ]*)", re.IGNORECASE | re.ASCII)
 _NUMBER = re.compile(NUMBER)
@@ -140,9 +142,28 @@ def _bezier(block: Block, controls: list[complex]) -> None:
     if not tolerance or max(sideways) < tolerance * abs(end - start):
         _line(block, start, end)
         return
+    if degree == 3 and (circle := _circle_under(controls)):
+        _arc(block, start, end, abs(circle), abs(circle), 0, False, circle > 0)
+        return
     bend = max(abs(a - 2 * b + c) for a, b, c in zip(controls, controls[1:], controls[2:]))
     chords = math.ceil(math.sqrt(degree * (degree - 1) * bend / (8 * tolerance)))
     block.chain(_bernstein(degree, max(chords, 1)) @ np.array([(p.real, p.imag, 0) for p in controls]))
+
+
+def _circle_under(controls: list[complex]) -> float:
+    """The radius of the arc that a cubic stands for, negative if it turns towards -y, or else 0.
+
+    PDF has no arcs, so every door swing that has been through it is such a cubic.
+    """
+    start, end = controls[0], controls[-1]
+    points = (_bernstein(3, 8) @ np.array(controls)).tolist()
+    half = cmath.phase((end - points[4]) * (points[4] - start).conjugate())
+    if not 0.05 < abs(half) < 1:
+        return 0.0
+    centre = (start + end) / 2 + 0.5j * (end - start) / math.tan(half)
+    radius = abs(start - centre)
+    stray = max(abs(abs(point - centre) - radius) for point in points)
+    return math.copysign(radius, half) if stray < ROUNDNESS * abs(end - start) else 0.0
 
 
 @cache
