@@ -1,5 +1,7 @@
 """Class tables: what a spotting model can tell apart."""
 
+import math
+import re
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
@@ -19,6 +21,15 @@ class SymbolClass:
     thing: bool
     colour: str
     radius: float = 0.0
+
+    def __post_init__(self) -> None:
+        # Class tables arrive in weights files and labelled SVGs, and their colours go into what we write.
+        if not (isinstance(self.name, str) and self.name):
+            raise ValueError(f"{self.name!r} is not a class name")
+        if not re.fullmatch("#[0-9a-fA-F]{6}", str(self.colour)):
+            raise ValueError(f"the colour of {self.name} is not of the form #rrggbb")
+        if self.thing and not 0 < self.radius < math.inf:
+            raise ValueError(f"the radius of {self.name} is not a length above 0")
 
 
 @dataclass(frozen=True)

@@ -109,7 +109,7 @@ class Drawing:
         return self.replace(vertices=vertices, offsets=offsets_of(counts), **columns)
 
     def transform(self, matrix: Any, shift: Any = (0.0, 0.0)) -> "Drawing":
-        """Map every point ``p`` to ``matrix @ p + shift``. The frame and the units are the caller's to update."""
+        """Map every point ``p`` to ``matrix @ p + shift``. The frame and the unit stay as they are."""
         return self.replace(vertices=self.vertices @ np.asarray(matrix, np.float64).T + shift)
 
     def in_metres(self) -> "Drawing":

@@ -171,7 +171,7 @@ def _electrics(sheet: Sheet, room: Room, wired: bool) -> None:
 
 
 def draw_surroundings(sheet: Sheet, width: float, height: float) -> None:
-    """Trees, cars and paths, and what else shares the sheet: a table, a title block, an elevation, a section."""
+    """Trees, cars and paths, and what else shares the sheet: tables, title blocks and elevations."""
     d = sheet.dice
     for _ in range(d.randint(2, 7) * d.chance(0.2)):
         kind, pen = (
