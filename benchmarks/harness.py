@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import psutil
+import torch
+from torch.utils.flop_counter import FlopCounterMode
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,19 @@ def measure(run: Callable[[], object], budget: float = 1.0) -> Timing:
         run()
         times.append(time.perf_counter() - start)
     return Timing(statistics.median(times), max(times) - min(times), megabytes)
+
+
+def count_flops(run: Callable[[], object]) -> int:
+    """Arithmetic in one run's matrix products and convolutions, also those sent straight to oneDNN."""
+
+    def convolution(image: torch.Size, kernel: torch.Size, *_: object, out_shape: torch.Size) -> int:
+        return 2 * out_shape.numel() * kernel[1:].numel()
+
+    with FlopCounterMode(
+        display=False, custom_mapping={torch.ops.aten.mkldnn_convolution: convolution}
+    ) as counter:
+        run()
+    return counter.get_total_flops()
 
 
 def _watched(run: Callable[[], object]) -> tuple[float, float]:

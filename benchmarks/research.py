@@ -8,10 +8,9 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from harness import Case
+from harness import Case, count_flops
 from mmengine.logging import MMLogger
 from mmengine.registry import DefaultScope
-from torch.utils.flop_counter import FlopCounterMode
 
 from cadvision.apis.zoo import build_model, load_config
 from cadvision.cli.main import main
@@ -43,21 +42,12 @@ def paper_model() -> Iterator[Case]:
 
     for count in (2_000, 12_000):
         run = partial(logits, tile(count))
-        with FlopCounterMode(display=False, custom_mapping=_ONEDNN_FLOPS) as counter:
-            run()
         name = f"paper spotter, {count:,} primitives to logits"
-        yield Case(name, run, flops=counter.get_total_flops(), large=count > 2_000)
+        yield Case(name, run, flops=count_flops(run), large=count > 2_000)
     model.train()
     yield Case(
         "paper spotter, 2,000 primitives, forward and backward", partial(step, tile(2_000)), large=True
     )
-
-
-def _convolution_flops(image: torch.Size, kernel: torch.Size, *_: object, out_shape: torch.Size) -> int:
-    return 2 * out_shape.numel() * kernel[1:].numel()
-
-
-_ONEDNN_FLOPS = {torch.ops.aten.mkldnn_convolution: _convolution_flops}
 
 
 def metrics() -> Iterator[Case]:

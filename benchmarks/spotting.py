@@ -7,8 +7,8 @@ import direct_spotting as direct
 import numpy as np
 import torch
 from files import site
-from harness import Case
-from research import count_flops, tile
+from harness import Case, count_flops
+from research import tile
 from sklearn.cluster import MeanShift
 
 import cadvision
