@@ -13,7 +13,7 @@ from cadvision.engine.experiments import score_checkpoint, train
 from cadvision.engine.overrides import set_data_root
 from cadvision.io.labels import write_labels
 from cadvision.models.spotting.grouping import cluster
-from cadvision.models.spotting.heads import OffsetHead
+from cadvision.ops.clustering import group_mean, number
 from cadvision.structures.drawing import Drawing
 
 TILES, TILE_METRES, MAX_PRIMITIVES, STEPS = 3, 4.48, 250, 140
@@ -21,8 +21,10 @@ TILES, TILE_METRES, MAX_PRIMITIVES, STEPS = 3, 4.48, 250, 140
 
 def separable(tile: Drawing) -> bool:
     """Whether perfect offsets would give the true symbols. The paper's bandwidths merge some close ones."""
-    centres = np.nan_to_num(OffsetHead(width=1).centres(tile))
-    grouped = cluster(tile.classes, tile.label.clip(0), centres, np.ones(len(tile)))
+    symbol, ones = number(tile.symbol), np.ones(len(tile))
+    grouped = cluster(
+        tile.classes, tile.label.clip(0), group_mean(tile.midpoints, symbol, ones)[symbol], ones
+    )
     return len(set(grouped)) == len(set(tile.symbol))
 
 

@@ -1,8 +1,24 @@
 """Log lines."""
 
+import logging
 from typing import Any
 
 from mmengine.runner import LogProcessor
+
+_PREAMBLE = (
+    "System environment:",
+    "Config:",
+    "Hooks will be",
+    "Distributed training is not used",
+    "Exp name:",
+)
+
+
+def spare_the_terminal(logger: logging.Logger) -> None:
+    """Keep MMEngine's long preamble in the log file alone."""
+    for handler in logger.handlers:
+        if not isinstance(handler, logging.FileHandler):
+            handler.addFilter(lambda record: not str(record.msg).lstrip("\n-").startswith(_PREAMBLE))
 
 
 class BriefLogProcessor(LogProcessor):

@@ -1,6 +1,7 @@
 """MMEngine's Runner, with checkpoints that cannot run code, exact resumption and DDP on CPUs."""
 
 import atexit
+import gc
 import time
 import warnings
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 import mmengine.runner
 import torch
 from mmengine.dist import is_distributed, master_only
+from mmengine.logging import MMLogger
 from mmengine.model import MMDistributedDataParallel, is_model_wrapper
 from mmengine.runner import BaseLoop, LogProcessor
 from torch import nn
@@ -24,12 +26,18 @@ from cadvision.engine.checkpoints import (
     read_checkpoint,
     write_checkpoint,
 )
-from cadvision.engine.logs import BriefLogProcessor
+from cadvision.engine.logs import BriefLogProcessor, spare_the_terminal
 from cadvision.engine.loop import DivergedError, SeededTrainLoop
 from cadvision.engine.overrides import dicts_in
 from cadvision.engine.seeding import SeededDataset
 from cadvision.errors import CadvisionError, UsageError
 from cadvision.registry import DATASETS
+
+
+def _leave_process_group() -> None:
+    """Stop gloo's threads. One that frees a tensor while the interpreter shuts down aborts the process."""
+    gc.collect()  # The finished runner's DDP wrapper would keep the group alive.
+    torch.distributed.destroy_process_group()
 
 
 class Runner(mmengine.runner.Runner):
@@ -47,7 +55,7 @@ class Runner(mmengine.runner.Runner):
     def setup_env(self, env_cfg: dict) -> None:
         if self.distributed and not torch.cuda.is_available() and not is_distributed():
             torch.distributed.init_process_group("gloo")
-            atexit.register(torch.distributed.destroy_process_group)
+            atexit.register(_leave_process_group)
         super().setup_env(env_cfg)
 
     def wrap_model(self, model_wrapper_cfg: dict | None, model: nn.Module) -> nn.Module:
@@ -80,6 +88,12 @@ class Runner(mmengine.runner.Runner):
         ):
             raise UsageError("Training counts steps. Write train_cfg = dict(by_epoch=False, max_iters=...).")
         return super().build_train_loop({"type": SeededTrainLoop, **options})
+
+    def build_logger(self, *args: Any, **kwargs: Any) -> MMLogger:
+        logger = super().build_logger(*args, **kwargs)
+        spare_the_terminal(logger)
+        logger.info(f"The environment, the config and this log are kept in {self.log_dir}")
+        return logger
 
     def build_log_processor(self, log_processor: LogProcessor | dict) -> LogProcessor:
         if isinstance(log_processor, dict):

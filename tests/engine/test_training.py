@@ -36,6 +36,17 @@ def test_training_learns_and_keeps_the_best_checkpoint(whole_run, tmp_path):
     assert scores_of(next(whole_run.glob("best_*")), tmp_path) == {"fit": fits[best_step], "count": 5}
 
 
+def test_the_config_goes_to_the_log_file_and_the_scores_also_to_the_terminal(whole_run, tmp_path, capsys):
+    scores_of(whole_run / "iter_12.pth", tmp_path)
+    terminal, log = capsys.readouterr().out, next(tmp_path.glob("*/*.log")).read_text()
+    assert ["fit: " in terminal, "ToyModel" in terminal, "fit: " in log, "ToyModel" in log] == [
+        True,
+        False,
+        True,
+        True,
+    ]
+
+
 def test_tensorboard_gets_the_losses(whole_run):
     events = EventAccumulator(str(next(whole_run.glob("*/vis_data")))).Reload()
     assert {event.step: event.value for event in events.Scalars("loss")} == pytest.approx(
