@@ -30,20 +30,24 @@ train_dataloader = dict(
     ),
 )
 
+# Two iterations cost a third of eight, and the weights are tied.
 custom_hooks = [
     dict(
         type="CurriculumHook",
         stages=[
             dict(begin=0, depth=2),
             dict(begin=10000, depth=4, loss_weights=dict(window=0.04)),
-            dict(begin=200000, depth=8),
+            dict(begin=26000, depth=8),
         ],
     )
 ]
 find_unused_parameters = True
-train_cfg = dict(by_epoch=False, max_iters=300000, val_interval=300000)
+train_cfg = dict(by_epoch=False, max_iters=33000, val_interval=33000)
 optim_wrapper = dict(
     optimizer=dict(type="MuonAdamW", lr=1.5e-3, weight_decay=0.02, betas=(0.95, 0.99)),
     clip_grad=dict(max_norm=3),
 )
-param_scheduler = [dict(type="LinearLR", start_factor=0.05, by_epoch=False, end=100)]
+param_scheduler = [
+    dict(type="LinearLR", start_factor=0.05, by_epoch=False, end=100),
+    dict(type="LinearLR", start_factor=1, end_factor=0.01, by_epoch=False, begin=16000, end=33000),
+]

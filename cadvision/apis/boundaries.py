@@ -51,7 +51,7 @@ class BoundaryInferencer:
             check_size(math.prod(pixels.shape[:2]), scale, "The array")
             name, image = "image", as_rgb(pixels)
         maps = self.model.estimate(torch.from_numpy(image).to(self.device).movedim(-1, 0), progress)
-        return BoundaryResult(name, maps, int(scale), self.model)
+        return BoundaryResult(name, int(scale), maps, self.model)
 
 
 def find_boundaries(

@@ -1,7 +1,7 @@
 """What boundary finding returns."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -21,15 +21,17 @@ WHITE_DISTANCE = 16  # pixels
 WHITE_DEVIATION = 0.5  # the most that values between 0 and 1 can have
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class BoundaryResult:
     """One image's junction field and what follows from it.
 
     Maps are float32 arrays, ``scale`` times the input's size. Each is rendered when it is first asked for.
     """
 
-    def __init__(self, name: str, maps: FieldMaps, scale: int, model: BoundaryAttention) -> None:
-        self.name, self.scale = name, scale
-        self._maps, self._model = maps, model
+    name: str
+    scale: int
+    _maps: FieldMaps
+    _model: BoundaryAttention
 
     @property
     def field(self) -> JunctionField:
@@ -60,9 +62,8 @@ class BoundaryResult:
     def curves(self) -> Curves:
         """Sub-pixel polylines, corners and junctions in input pixels, whatever the scale."""
         from cadvision.ops.tracing import trace  # SciPy and Shapely are slow to import
-        from cadvision.ops.vertices import find_vertices
 
-        return trace(self._ridges if self.scale == 1 else self._maps.ridges(), find_vertices(self.field))
+        return trace(self._ridges if self.scale == 1 else self._maps.ridges())
 
     @cached_property
     def _ridges(self) -> Ridges:

@@ -18,11 +18,12 @@ def add_parser(commands: argparse._SubParsersAction) -> None:
 
 def run(args: argparse.Namespace) -> int:
     check_scale(args.scale)
-    from cadvision.apis.boundaries import BoundaryInferencer
-    from cadvision.io.image import SUFFIXES
+    with batch.starting_up():
+        from cadvision.apis.boundaries import BoundaryInferencer
+        from cadvision.io.image import SUFFIXES
 
-    jobs = batch.find_jobs(args.inputs, SUFFIXES, args.out, endings(ENDINGS))
-    inferencer = BoundaryInferencer(args.model, args.weights, args.device)
+        jobs = batch.find_jobs(args.inputs, SUFFIXES, args.out, endings(ENDINGS))
+        inferencer = BoundaryInferencer(args.model, args.weights, args.device)
 
     def work(job: batch.Job, progress: batch.Progress) -> None:
         written = inferencer(job.path, args.scale, progress).save(args.out, args.formats, job.name)

@@ -34,7 +34,7 @@ def write_curves_svg(path: Path, curves: Curves, shape: tuple[int, int], scale: 
 
 
 def write_curves_dxf(path: Path, curves: Curves, shape: tuple[int, int]) -> None:
-    """Polylines and points on the layers BOUNDARIES, CORNERS and JUNCTIONS. y points up, as in any CAD file."""
+    """Polylines and points on the layers BOUNDARIES, CORNERS and JUNCTIONS. y points up, as in CAD."""
     import ezdxf.filemanagement  # slow to import, and seldom asked for
 
     height, width = shape

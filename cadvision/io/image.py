@@ -92,8 +92,10 @@ def _decode(image: Image.Image, path: Path) -> np.ndarray:
 
 
 def _has_16_bits(image: Image.Image) -> bool:
+    if image.format not in ("PNG", "TIFF", "PPM"):
+        return False
     layout = image.tile[0].args  # type: ignore[attr-defined]
-    return (";16" in str(layout) and image.format != "BMP") or (image.format == "PPM" and layout[-1] == 65535)
+    return ";16" in str(layout) or (image.format == "PPM" and layout[-1] == 65535)
 
 
 def as_rgb(pixels: np.ndarray, name: str = "The array") -> np.ndarray:

@@ -30,7 +30,7 @@ def tiled_field(
     context = math.ceil(margin / period) * unit
 
     def spans(pixels: int) -> list[tuple[slice, slice, slice]]:
-        """For each tile along an axis: its pixels, the patches to keep of it, and their place in the field."""
+        """Each tile's pixels along an axis, the patches to keep of it, and their place in the field."""
         count = grid.count(pixels)
         tiles = max(math.ceil((count - 2 * context) * grid.stride / size), 1)
         step = math.ceil(count / tiles / unit) * unit

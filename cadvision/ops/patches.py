@@ -43,7 +43,7 @@ def fold(patches: Tensor, stride: int = 1) -> Tensor:
 
 
 def gather(weights: Tensor, patches: Tensor) -> Tensor:
-    """Each wedge's mean colour, B×C×M×h×w, from window times support (B×M×P×P×h×w) and B×C×P×P×h×w patches."""
+    """Wedge colours (B×C×M×h×w) from window times support (B×M×P×P×h×w) and patches (B×C×P×P×h×w)."""
     rows = zip(weights[:, None].unbind(3), patches[:, :, None].unbind(3))
     total = torch.mul(*next(rows))
     for row in rows:
@@ -63,9 +63,3 @@ def paint(weights: Tensor, colors: Tensor) -> Tensor:
 def slice_mean(values: Tensor, windows: Tensor, stride: int = 1) -> Tensor:
     """Each pixel's window-weighted mean of what the patches over it say: …×P×P×h×w → …×H×W."""
     return fold(values * windows, stride) / (fold(windows, stride) + SLICE_EPSILON)
-
-
-def slice_variance(values: Tensor, windows: Tensor, stride: int = 1) -> Tensor:
-    """Each pixel's window-weighted variance among the patches over it."""
-    mean = unfold(slice_mean(values, windows, stride), values.shape[-3], stride)
-    return slice_mean((values - mean).square(), windows, stride)

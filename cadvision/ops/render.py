@@ -22,7 +22,7 @@ def render(
     """Gather and slice. Maps cover the field's patches at ``scale`` samples to a pixel.
 
     Args:
-        means: Which of ``features`` (B×C×H×W, needs ``images``), ``distance`` and ``boundary`` (B×H×W) to slice.
+        means: Any of ``features`` (B×C×H×W, needs ``images``), ``distance`` and ``boundary`` (B×H×W).
         variances: Those among ``means`` whose variance is wanted too, under the key ``NAME_variance``.
     """
     batch, height, width, _ = field.junctions.shape
@@ -45,7 +45,9 @@ def render(
     total = sums.pop("windows") + SLICE_EPSILON
     maps = {name: values / (total if values.ndim == 3 else total[:, None]) for name, values in sums.items()}
     for name in variances:
-        maps[f"{name}_variance"] = (maps[f"{name}_variance"] - maps[name].square()).relu()
+        # The last factor makes this the slice of the squared deviations, ε included.
+        excess = 1 + SLICE_EPSILON / (total if maps[name].ndim == 3 else total[:, None])
+        maps[f"{name}_variance"] = (maps[f"{name}_variance"] - maps[name].square() * excess).relu()
     return maps
 
 

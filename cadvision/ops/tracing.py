@@ -9,18 +9,18 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 from skimage.morphology import skeletonize
 
+from cadvision.ops.corners import sharpen_corners, sharpen_junctions
 from cadvision.ops.ridges import Ridges
 from cadvision.structures.curves import Curves
 
 WEAK, STRONG = 0.2, 0.5  # a curve is followed down to the first, if it reaches the second somewhere
-VERTEX_RADIUS = 1.8  # pixels around a vertex, where ridges round the corner and are not trusted
 GAP = 3.0  # pixels that a free end may be extended by
-SHORTEST = 5  # points of a branch that ends freely
+SHORTEST = 6  # points of a branch that ends freely
 TOLERANCE = 0.05  # pixels that leaving out points may move a polyline by
 
 
-def trace(ridges: Ridges, vertices: np.ndarray) -> Curves:
-    """Link ridges into polylines that pass exactly through the nearby ``vertices`` (N×2)."""
+def trace(ridges: Ridges) -> Curves:
+    """Follow the ridges from junction to junction."""
     points, confidence, edges = _link_pixels(ridges)
     edges = _bridge_gaps(points, edges)
     _, component = connected_components(
@@ -28,16 +28,20 @@ def trace(ridges: Ridges, vertices: np.ndarray) -> Curves:
     )
     edges = edges[np.isin(component[edges[:, 0]], component[confidence >= STRONG])]
     edges = _prune(edges, len(points))
-    is_vertex = np.arange(len(points) + len(vertices)) >= len(points)
-    points, edges = _merge_into_vertices(points, edges, vertices)
 
     degree = np.bincount(edges.ravel(), minlength=len(points))
     around = np.zeros_like(points)
     np.add.at(around, edges.ravel(), points[edges[:, ::-1].ravel()])
-    points = np.where(((degree == 2) & ~is_vertex)[:, None], points / 2 + around / 4, points)
-    lines = [shapely.LineString(points[chain]) for chain in _chains(edges, len(points))]
-    polylines = [shapely.get_coordinates(line) for line in shapely.simplify(lines, TOLERANCE)]
-    return Curves(polylines, points[is_vertex & (degree == 2)], points[degree > 2])
+    points = np.where((degree == 2)[:, None], points / 2 + around / 4, points)
+    chains = _chains(edges, len(points))
+    points = sharpen_junctions(points, chains, degree > 2)
+
+    polylines, corners = [], [np.zeros((0, 2))]
+    for chain in chains:
+        line, turns = sharpen_corners(points[chain], loop=degree[chain[0]] == 2)
+        polylines.append(shapely.get_coordinates(shapely.linestrings(line).simplify(TOLERANCE)))
+        corners.append(turns)
+    return Curves(polylines, np.concatenate(corners), points[degree > 2])
 
 
 def _link_pixels(ridges: Ridges) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -66,7 +70,7 @@ def _bridge_gaps(points: np.ndarray, edges: np.ndarray) -> np.ndarray:
     step = points[pairs["j"]] - points[ends[pairs["i"]]]
     pairs = pairs[(heading * step).sum(1) > 0.5 * np.hypot(*heading.T) * pairs["v"]]
     nearest = pairs[np.unique(pairs["i"], return_index=True)[1]]
-    return _distinct(np.r_[edges, np.c_[ends[nearest["i"]], nearest["j"]]])
+    return np.unique(np.sort(np.r_[edges, np.c_[ends[nearest["i"]], nearest["j"]]]), axis=0)
 
 
 def _prune(edges: np.ndarray, count: int) -> np.ndarray:
@@ -79,18 +83,6 @@ def _prune(edges: np.ndarray, count: int) -> np.ndarray:
         for edge in pairwise(chain)
     ]
     return np.array(kept, int).reshape(-1, 2)
-
-
-def _merge_into_vertices(
-    points: np.ndarray, edges: np.ndarray, vertices: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    distance, nearest = KDTree(vertices).query(points, distance_upper_bound=VERTEX_RADIUS)
-    becomes = np.where(np.isfinite(distance), len(points) + nearest, np.arange(len(points)))
-    return np.r_[points, vertices], _distinct(becomes[edges])
-
-
-def _distinct(edges: np.ndarray) -> np.ndarray:
-    return np.unique(np.sort(edges[edges[:, 0] != edges[:, 1]]), axis=0)
 
 
 def _chains(edges: np.ndarray, count: int) -> list[list[int]]:

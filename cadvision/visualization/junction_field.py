@@ -24,7 +24,7 @@ WEDGE_COLORS = torch.tensor(
 
 @torch.no_grad()
 def draw_field(model: BoundaryAttention, padded: Tensor, path: Path) -> None:
-    """The last iteration's wedges and windows, and the distance and the smoothed image after each iteration."""
+    """The last iteration's wedges and windows, and every iteration's distance and smoothed image."""
     images, iterations = _run(model, padded)
     field, grid = iterations[-1].field, model.grid
     figure = Figure(figsize=(12, 3.4 + 2 * min(12 / len(iterations), 3)), layout="constrained")

@@ -32,6 +32,16 @@ boundary_attention_lite:
   task: boundaries
   summary: 'default: convolutional encoder, strided junction field'
   data: Kaleidoshapes
+  config: configs/boundary_attention_lite.py
+  megabytes: 3.6
+  seed: 0
+  compute:
+    steps: 7500
+    cpu_minutes: 9
+  scores:
+    ODS: 0.925
+    OIS: 0.9291
+    AP: 0.8668
 boundary_attention:
   task: boundaries
   summary: 'the paper: neighbourhood mixer, eight refinements'

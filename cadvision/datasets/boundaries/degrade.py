@@ -1,4 +1,4 @@
-"""What photographs have and flat shapes lack. Each transform reads ``rng`` and acts with probability ``prob``."""
+"""What photographs have and flat shapes lack. Each reads ``rng`` and acts with probability ``prob``."""
 
 import cv2
 import numpy as np

@@ -18,15 +18,15 @@ SPLITS = {"train": range(90_000), "test": range(90_000, 100_000)}
 class GeneratedShapes(Dataset):
     """Draws a subclass's scenes. The pipeline gets these keys:
 
-    ``name``; ``rng``, for the transforms; ``img`` and ``gt_clean`` (H×W×3); ``gt_distance`` and ``gt_segments``
-    (H×W); ``gt_boundaries`` (1×H×W); ``gt_corners`` (N×2).
+    ``name``; ``rng``, for the transforms; ``img`` and ``gt_clean`` (H×W×3); ``gt_distance`` and
+    ``gt_segments`` (H×W); ``gt_boundaries`` (1×H×W); ``gt_corners`` (N×2).
 
     Args:
         size: Side of a sample.
         length: How many samples. By default the whole split.
         gray, antialias: Shares of the samples that are grey, and that have anti-aliased edges.
-        data_root: Read this :class:`BoundaryFolder` instead, as ``--data-root`` asks. Its images have their own
-            noise, so only the pipeline's last step runs. They are cropped for training, and whole for testing.
+        data_root: Read this :class:`BoundaryFolder` instead, as ``--data-root`` asks. Its images have their
+            own noise, so only the pipeline's last step runs. Only training crops them.
     """
 
     def __init__(

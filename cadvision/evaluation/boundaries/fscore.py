@@ -18,7 +18,7 @@ def match_pixels(found: KDTree, true: KDTree, tolerance: float) -> np.ndarray:
     """The found points that are paired, one to one and at the least total distance, with true ones."""
     near = found.sparse_distance_matrix(true, tolerance, output_type="ndarray")
     candidates, rows = np.unique(near["i"], return_inverse=True)
-    # Every point also gets a costly column of its own, which stands for no match. A cost of 0 would be no edge.
+    # A costly column of its own stands for no match. Costs start at 1, because 0 would be no edge.
     own = np.arange(len(candidates))
     costs = np.r_[near["v"], np.full(len(own), 100 * tolerance + 1)] + 1
     graph = coo_array(
@@ -31,7 +31,7 @@ def match_pixels(found: KDTree, true: KDTree, tolerance: float) -> np.ndarray:
 def count_matches(
     confidence: np.ndarray, truths: np.ndarray, thresholds: np.ndarray, tolerance: float
 ) -> np.ndarray:
-    """Counts at each threshold, for an H×W map against A×H×W annotators' maps, within ``tolerance`` pixels."""
+    """Counts at each threshold, for an H×W map against A×H×W annotators' maps. Tolerance is in pixels."""
     annotators = [KDTree(np.argwhere(thin(truth))) for truth in truths]
     total = sum(true.n for true in annotators)
     counts = []

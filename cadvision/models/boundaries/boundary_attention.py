@@ -18,7 +18,7 @@ from cadvision.registry import MODELS
 from cadvision.structures.boundary_sample import BoundarySample
 from cadvision.structures.junction_field import JunctionField, PatchGrid
 
-ValueRange = tuple[Tensor, Tensor]
+ValueRange = tuple[Tensor | float, Tensor | float]
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class BoundaryAttention(BaseModel):
         num_wedges: M.
         range_per_channel: Stretch each channel to [0, 1] by its own range, not all by their common one.
         feedback_gradient: Let gradients flow through the smoothed image into earlier iterations.
-        tile_size, tile_margin: Pixels that one pass of :meth:`estimate` keeps at most, and that it sees around them.
+        tile_size, tile_margin: Pixels that a tile of :meth:`estimate` keeps, and that it sees around them.
     """
 
     def __init__(
@@ -106,7 +106,7 @@ class BoundaryAttention(BaseModel):
 
     def iterate(self, images: Tensor, value_range: ValueRange | None = None) -> Iterator[Iteration]:
         """The encoder's estimate, then every refinement of it."""
-        low, high = value_range or self.value_range(images)
+        low, high = (torch.as_tensor(end).to(images) for end in value_range or self.value_range(images))
         radius, stride = self.grid.radius, self.grid.stride
         height, width = (self.grid.count(length) for length in images.shape[-2:])
         unseen = max(radius - self.encoder.reach, 0)  # border pixels on which no patch's encoding depends
@@ -185,6 +185,6 @@ class BoundaryAttention(BaseModel):
             "corners": [sample.gt_corners + self.grid.radius for sample in data_samples],
         }
         # A crop stands for part of an image that uses the whole range.
-        iterations = list(self.iterate(images, (images.new_zeros(()), images.new_ones(()))))
+        iterations = list(self.iterate(images, (0, 1)))
         with torch.autocast(images.device.type, enabled=False):
             return self.criterion(iterations, images, **truth)

@@ -14,7 +14,7 @@ CUES = 8
 
 
 def contrast_cues(images: Tensor, levels: int) -> Iterator[Tensor]:
-    """Colour gradients and noise at strides 2, 4 and so on, compressed so that a faint edge looks like a strong one."""
+    """Gradients and noise at strides 2, 4 and so on, compressed so that faint edges look like strong ones."""
     taps = images.new_tensor([1, 4, 6, 4, 1]) / 16
     kernel = (taps[:, None] * taps).expand(4, 1, 5, 5)
 

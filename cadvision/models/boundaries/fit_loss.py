@@ -14,8 +14,8 @@ from cadvision.registry import MODELS
 class JunctionFitLoss(nn.Module):
     """Fits every iteration's junctions to the true distance, and the last one's slice to the true boundary.
 
-    The first channels of each hidden state are also asked for the boundary and the clean colour directly. Nothing
-    reads them at inference, but they teach the encoder long before junctions give a useful gradient.
+    The first channels of each hidden state are also asked for the boundary and the clean colour directly.
+    Nothing reads them at inference, but they teach the encoder long before junctions give a useful gradient.
 
     Args:
         first_helped: The first iteration that is asked so. 0 is the encoder.

@@ -6,7 +6,10 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from cadvision.models.spotting.layers import Linear
 from cadvision.ops.neighborhood_attention import neighborhood_attention
+
+CACHED_PLACES = 8192  # how many go through the MLP at once, so that its activations stay in the cache
 
 
 def layer_norm(channels: int) -> nn.LayerNorm:
@@ -35,16 +38,16 @@ class AttentionLayer(nn.Module):
     ) -> None:
         super().__init__()
         self.heads = heads
-        self.query = nn.Linear(channels, channels)
-        self.key = nn.Linear(context_channels, channels)
-        self.value = nn.Linear(context_channels, channels)
-        self.out = nn.Linear(channels, channels)
+        self.query = Linear(channels, channels)
+        self.key = Linear(context_channels, channels)
+        self.value = Linear(context_channels, channels)
+        self.out = Linear(channels, channels)
         self.attention_norm = layer_norm(channels)
         self.mlp = nn.Sequential(
-            nn.Linear(channels, mlp_channels),
+            Linear(channels, mlp_channels),
             nn.ReLU(),
             nn.Dropout(dropout),
-            nn.Linear(mlp_channels, channels),
+            Linear(mlp_channels, channels),
         )
         self.mlp_norm = layer_norm(channels)
 
@@ -53,6 +56,10 @@ class AttentionLayer(nn.Module):
         parts = [self.query(x), self.key(context), self.value(context)]
         parts += [F.linear(position, self.key.weight), F.linear(position, self.value.weight)]
         mixed = neighborhood_attention(*(part.unflatten(-1, (self.heads, -1)) for part in parts))
+        rows = x.shape[1] if torch.is_grad_enabled() else max(CACHED_PLACES // x.shape[2], 1)
+        return torch.cat([self._update(*strip) for strip in zip(x.split(rows, 1), mixed.split(rows, 1))], 1)
+
+    def _update(self, x: Tensor, mixed: Tensor) -> Tensor:
         x = self.attention_norm(x + self.out(mixed.flatten(-2)))
         return self.mlp_norm(x + self.mlp(x))
 
@@ -74,14 +81,14 @@ class BoundaryAttentionBlock(nn.Module):
     ) -> None:
         super().__init__()
         width, context_channels = channels + token_channels, channels + 7
-        self.skip = nn.Linear(channels, channels)
+        self.skip = Linear(channels, channels)
         self.norm = layer_norm(channels)
         self.window_token = nn.Parameter(torch.randn(token_channels) * 0.1)
         self.position = nn.Parameter(_waves(neighborhood, context_channels))
         self.layers = nn.ModuleList(
             AttentionLayer(width, context_channels, heads, mlp_channels, dropout) for _ in range(layers)
         )
-        self.window_head = nn.Linear(token_channels, num_windows)
+        self.window_head = Linear(token_channels, num_windows)
         self.head = JunctionHead(channels, num_wedges)
         self._aim_heads()
 

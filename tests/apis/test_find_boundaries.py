@@ -1,0 +1,144 @@
+import ezdxf
+import numpy as np
+import pytest
+import shapely
+import torch
+from lxml import etree
+from scipy.spatial import KDTree
+
+import cadvision
+from cadvision.apis.boundaries import BoundaryInferencer
+from cadvision.datasets.boundaries import BoundaryFolder
+from cadvision.errors import CadvisionError, UsageError
+from cadvision.evaluation.boundaries.fscore import count_matches, even_thresholds, summarize
+from cadvision.io.image import read_image
+
+CORNERS = np.array([[14.3, 20.6], [80.2, 12.4], [40.7, 84.1]])
+TRIANGLE, DISC = shapely.Polygon(CORNERS), shapely.Point(78.4, 58.3).buffer(30.2, 64)
+OUTLINE = TRIANGLE.boundary.union(DISC.boundary.difference(TRIANGLE))
+CROSSINGS = shapely.get_coordinates(TRIANGLE.boundary.intersection(DISC.boundary))
+
+
+@pytest.fixture(scope="module")
+def picture():
+    """A triangle over a disc, 120×100, anti-aliased by 4×4 samples."""
+    y, x = (np.mgrid[:400, :480] + 0.5) / 4 - 0.5
+    fine = np.full((400, 480, 3), (0.2, 0.25, 0.3))
+    fine[shapely.contains_xy(DISC, x, y)] = (0.8, 0.7, 0.2)
+    fine[shapely.contains_xy(TRIANGLE, x, y)] = (0.3, 0.8, 0.8)
+    return fine.reshape(100, 4, 120, 4, 3).mean((1, 3))
+
+
+def noisy(image, level):
+    return (image + np.random.default_rng(0).normal(0, level, image.shape)).clip(0, 1)
+
+
+@pytest.mark.parametrize(("level", "limit"), [(0, 0.2), (0.3, 0.5)])
+def test_polylines_lie_on_the_true_curves(picture, level, limit):
+    lines = shapely.MultiLineString(cadvision.find_boundaries(noisy(picture, level)).curves.polylines)
+    for one, other in ((lines, OUTLINE), (OUTLINE, lines)):
+        points = shapely.points(shapely.get_coordinates(one.segmentize(0.5)))
+        assert shapely.distance(points, other).mean() < limit
+
+
+def test_corners_and_junctions_are_found(picture):
+    curves = cadvision.find_boundaries(picture).curves
+    for found, true in ((curves.corners, CORNERS), (curves.junctions, CROSSINGS)):
+        assert len(found) == len(true)
+        assert KDTree(found).query(true)[0].max() < 1.5
+
+
+@pytest.mark.parametrize("model", ["boundary_attention_lite", "boundary_attention"])
+def test_maps_show_the_clean_picture(picture, model):
+    result = cadvision.find_boundaries(noisy(picture, 0.2), model=model)
+    distance = shapely.distance(shapely.points(*np.mgrid[:100, :120][::-1]), OUTLINE)
+    assert abs(result.smooth - picture).mean() < 0.03
+    assert abs(result.distance - distance)[distance < 3].mean() < 0.6
+    assert np.median(result.disagreement[distance < 1]) > 10 * np.median(result.disagreement[distance > 8])
+    assert (
+        summarize(count_matches(result.boundaries, distance[None] <= 0.5, even_thresholds(3), 2)[None])["ODS"]
+        > 0.95
+    )
+
+
+def test_a_larger_scale_draws_finer_lines_and_not_thicker_ones(picture):
+    small, large = (cadvision.find_boundaries(picture, scale) for scale in (1, 3))
+    assert large.smooth.shape == (300, 360, 3)
+    points = (np.argwhere(large.boundaries > 0.4)[:, ::-1] + 0.5) / 3 - 0.5
+    assert shapely.distance(shapely.points(points), OUTLINE).mean() < 0.2
+    assert len(points) == pytest.approx(3 * (small.boundaries > 0.4).sum(), rel=0.1)
+
+
+def test_an_edge_in_the_lowest_of_16_bits_is_found():
+    pixels = np.full((30, 40), 30_000, np.uint16)
+    pixels[:, 25:] += 3
+    rows, columns = np.nonzero(cadvision.find_boundaries(pixels).boundaries > 0.3)
+    assert rows.tolist() == list(range(30))
+    assert set(columns) <= {24, 25}
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 3), (5, 4000), (64, 65)])
+def test_a_flat_image_has_no_boundaries(tmp_path, shape):
+    result = cadvision.find_boundaries(np.full((*shape, 3), (0.2, 0.5, 0.9)))
+    assert result.boundaries.shape == shape
+    assert not result.boundaries.any()
+    assert result.curves.polylines == []
+    assert abs(result.smooth - (0.2, 0.5, 0.9)).max() < 1e-3
+    assert all(path.stat().st_size for path in result.save(tmp_path, "png,npz,svg,dxf,maps"))
+
+
+def test_a_long_thin_image_keeps_its_edges():
+    stripes = np.tile(np.arange(4000) // 500 % 2 * 0.5, (5, 1))
+    columns = np.flatnonzero(cadvision.find_boundaries(stripes).boundaries[2] > 0.3)
+    assert columns == pytest.approx(np.arange(500, 4000, 500) - 0.5, abs=0.5)
+
+
+def test_tiles_leave_no_seams(picture):
+    image, inferencer = (
+        noisy(np.tile(picture, (1, 4, 1)), 0.3) * np.linspace(0.3, 1, 480)[:, None],
+        BoundaryInferencer(),
+    )
+    whole, steps = inferencer(image), []
+    inferencer.model.tile_size = 128
+    tiled = inferencer(image, progress=lambda *step: steps.append(step))
+    assert steps == [(1, 3), (2, 3), (3, 3)]
+    assert abs(tiled.smooth - whole.smooth).max() < 0.02
+    assert abs(tiled.distance - whole.distance)[whole.distance < 4].max() < 0.1
+
+
+def test_files_hold_the_result(picture, tmp_path):
+    result = cadvision.find_boundaries(picture)
+    thin, smooth, npz, svg, dxf = result.save(tmp_path, ["png", "npz", "svg", "dxf"])
+    assert read_image(thin)[..., 0] == pytest.approx(result.boundaries, abs=0.002)
+    assert read_image(smooth) == pytest.approx(result.smooth, abs=0.002)
+    assert torch.from_numpy(np.load(npz)["junctions"]).equal(result.field.junctions[0])
+    first = result.curves.polylines[0][0] + 0.5
+    written = etree.parse(svg).find(".//{*}polyline").get("points").split()[0]
+    assert np.array(written.split(","), float) == pytest.approx(first, abs=0.01)
+    space = ezdxf.readfile(dxf).modelspace()
+    assert space.query("LWPOLYLINE")[0].get_points("xy")[0] == pytest.approx(
+        (first[0], 100 - first[1]), abs=0.01
+    )
+    assert len(space.query('POINT[layer=="CORNERS"]')) == len(result.curves.corners)
+
+
+def test_wrong_arguments_are_refused(picture):
+    with pytest.raises(UsageError, match="1 to 16"):
+        cadvision.find_boundaries(picture, 1.5)
+    with pytest.raises(CadvisionError, match="scale up to 10"):
+        cadvision.find_boundaries(np.zeros((1000, 1000), np.uint8), 11)
+    with pytest.raises(UsageError, match="jpg"):
+        cadvision.find_boundaries(picture).save("unused", ["png", "jpg"])
+
+
+@pytest.mark.parametrize(("level", "least"), [("010", 0.97), ("030", 0.95), ("060", 0.90), ("100", 0.78)])
+def test_scores_on_the_authors_shapes(external_data, level, least):
+    folder = BoundaryFolder(external_data / "shapes")
+    samples = [folder[index] for index, path in enumerate(folder.images) if path.stem.startswith(f"s{level}")]
+    counts = [
+        count_matches(
+            cadvision.find_boundaries(s["img"]).boundaries, s["gt_boundaries"], np.arange(3, 9) / 20, 2
+        )
+        for s in samples
+    ]
+    assert summarize(np.array(counts))["ODS"] >= least
