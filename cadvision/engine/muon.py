@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 import torch
-from mmengine.registry import OPTIMIZERS
 from torch import Tensor
+
+from cadvision.registry import OPTIMIZERS
 
 SMALLEST_SIDE = 16  # thinner matrices are input layers and heads, which do better under AdamW
 

@@ -16,7 +16,7 @@ PULL = 0.02  # towards the traced position, which decides where arms are paralle
 
 
 def sharpen_junctions(points: np.ndarray, chains: list[list[int]], is_junction: np.ndarray) -> np.ndarray:
-    """``points`` with each junction moved to where its arms meet, and the arms' last stretches straightened."""
+    """``points`` with each junction moved to where its arms meet, and the arms straightened there."""
     ends = [one[:ARM] for chain in chains if len(chain) >= ARM + ROUNDED for one in (chain, chain[::-1])]
     arms = np.array([arm for arm in ends if is_junction[arm[0]]], int).reshape(-1, ARM)
     moved = _intersect(points, arms[:, 0], points[arms[:, ROUNDED + 1]], points[arms[:, -1]])

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from cadvision.ops.render import render
 from cadvision.ops.ridges import BOUNDARY_WIDTH, Ridges, find_ridges
-from cadvision.structures.junction_field import JunctionField, PatchGrid
+from cadvision.structures.junction_field import JunctionField
 
 
 @dataclass(frozen=True)
@@ -24,11 +24,8 @@ class FieldMaps:
     shape: tuple[int, int]
 
     def smooth(self, scale: int = 1) -> np.ndarray:
-        """H×W×3. Patches smaller than the paper's leave more noise, so they gather once more."""
-        maps = self
-        if self.field.grid.size < PatchGrid.size:
-            maps = replace(self, padded=render(self.field, self.padded, ["features"])["features"])
-        return np.moveaxis(maps._render("features", scale), 0, -1)
+        """H×W×3."""
+        return np.moveaxis(self._render("features", scale), 0, -1)
 
     def distance(self, scale: int = 1) -> np.ndarray:
         """H×W input pixels to the nearest boundary."""

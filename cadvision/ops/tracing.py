@@ -14,7 +14,7 @@ from cadvision.ops.ridges import Ridges
 from cadvision.structures.curves import Curves
 
 WEAK, STRONG = 0.2, 0.5  # a curve is followed down to the first, if it reaches the second somewhere
-GAP = 3.0  # pixels that a free end may be extended by
+GAP = 4.0  # pixels that a free end may be extended by
 SHORTEST = 6  # points of a branch that ends freely
 TOLERANCE = 0.05  # pixels that leaving out points may move a polyline by
 
@@ -27,7 +27,7 @@ def trace(ridges: Ridges) -> Curves:
         coo_array((np.ones(len(edges)), edges.T), (len(points),) * 2), directed=False
     )
     edges = edges[np.isin(component[edges[:, 0]], component[confidence >= STRONG])]
-    edges = _prune(edges, len(points))
+    edges = _prune(_prune(edges, len(points)), len(points))  # an opened loop can leave a branch
 
     degree = np.bincount(edges.ravel(), minlength=len(points))
     around = np.zeros_like(points)
@@ -68,21 +68,23 @@ def _bridge_gaps(points: np.ndarray, edges: np.ndarray) -> np.ndarray:
     pairs = pairs[np.argsort(pairs["v"], kind="stable")]
     heading = (points[ends] - points[behind])[pairs["i"]]
     step = points[pairs["j"]] - points[ends[pairs["i"]]]
-    pairs = pairs[(heading * step).sum(1) > 0.5 * np.hypot(*heading.T) * pairs["v"]]
+    least_cosine = np.where(np.isin(pairs["j"], ends), -0.5, 0.5)  # two ends may also meet round a corner
+    pairs = pairs[(heading * step).sum(1) > least_cosine * np.hypot(*heading.T) * pairs["v"]]
     nearest = pairs[np.unique(pairs["i"], return_index=True)[1]]
     return np.unique(np.sort(np.r_[edges, np.c_[ends[nearest["i"]], nearest["j"]]]), axis=0)
 
 
 def _prune(edges: np.ndarray, count: int) -> np.ndarray:
-    """Drop short branches that end freely, and short loops."""
+    """Drop short branches that end freely, and open up short loops."""
     degree = np.bincount(edges.ravel(), minlength=count)
-    kept = [
-        edge
-        for chain in _chains(edges, count)
-        if len(chain) >= SHORTEST or (chain[0] != chain[-1] and min(degree[chain[0]], degree[chain[-1]]) > 1)
-        for edge in pairwise(chain)
-    ]
-    return np.array(kept, int).reshape(-1, 2)
+    kept: list[tuple[int, int]] = []
+    joined = set()
+    for chain in sorted(_chains(edges, count), key=len):
+        ends = frozenset((chain[0], chain[-1]))
+        if len(chain) >= SHORTEST or (len(ends) == 2 and ends not in joined and degree[list(ends)].min() > 1):
+            kept.extend(pairwise(chain))
+            joined.add(ends)
+    return np.array(kept, np.intp).reshape(-1, 2)
 
 
 def _chains(edges: np.ndarray, count: int) -> list[list[int]]:

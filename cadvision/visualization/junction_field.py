@@ -27,8 +27,9 @@ def draw_field(model: BoundaryAttention, padded: Tensor, path: Path) -> None:
     """The last iteration's wedges and windows, and every iteration's distance and smoothed image."""
     images, iterations = _run(model, padded)
     field, grid = iterations[-1].field, model.grid
-    figure = Figure(figsize=(12, 3.4 + 2 * min(12 / len(iterations), 3)), layout="constrained")
-    upper, lower = figure.subfigures(2, height_ratios=(3.4, 2 * min(12 / len(iterations), 3)))
+    heights = (3.4, 2 * min(12 / len(iterations), 3) + 0.3)  # inches
+    figure = Figure(figsize=(12, sum(heights)), layout="constrained")
+    upper, lower = map(figure.add_subfigure, figure.add_gridspec(2, height_ratios=heights))
 
     apart = RenderedPatches(field.select(step=-(-grid.size // grid.stride)), images, ZOOM)
     lines = boundary_from_distance(apart.distance, 0.25)
@@ -63,7 +64,9 @@ def draw_interpolation(model: BoundaryAttention, padded: Tensor, path: Path, ste
     junctions, hidden = last.field.junctions.flatten(0, 2)[ends], last.hidden.flatten(0, 2)[ends]
     rows = {
         "Between two junctions": interpolate_junctions(junctions[0], junctions[1], share),
-        "Between their hidden states": model.blocks[-1].head(torch.lerp(hidden[0], hidden[1], share)),
+        "Between their hidden states": model.blocks[-1].get_submodule("head")(
+            torch.lerp(hidden[0], hidden[1], share)
+        ),
     }
     figure = Figure(figsize=(12, 3.6), layout="constrained")
     for axes, (title, between) in zip(figure.subplots(2), rows.items()):

@@ -128,7 +128,7 @@ class BoundaryAttention(BaseModel):
                 torch.autocast(images.device.type, enabled=False),
             ):
                 smooth = render(field, images, ["features"])["features"]
-            block = self.blocks[step // self.iterations]
+            block: Any = self.blocks[step // self.iterations]
             hidden, windows = block(hidden, skip, at_centers(smooth), at_centers(images))
             if step % self.iterations == 0:
                 next_skip = hidden

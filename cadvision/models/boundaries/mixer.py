@@ -37,7 +37,7 @@ class MixerBlock(nn.Module):
             nn.Linear(channels, channels),
         )
         # Under equal gains the normalised channels would sum to 0, and no neighbour would be heard.
-        nn.init.normal_(self.token_mixing[0].weight)
+        nn.init.normal_(self.token_mixing.get_parameter("0.weight"))
 
     def forward(self, x: Tensor) -> Tensor:
         x = x + self.token_mixing(x)

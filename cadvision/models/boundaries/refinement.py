@@ -1,6 +1,7 @@
 """The junction head and the boundary attention block. Hidden states are B×h×w×C."""
 
 import math
+from typing import cast
 
 import torch
 import torch.nn.functional as F
@@ -98,7 +99,7 @@ class BoundaryAttentionBlock(nn.Module):
         readouts, blurs = [], []
         steps = torch.arange(len(self.position)) - len(self.position) // 2
         offsets = (steps + 1j * steps[:, None]).flatten() / steps[-1]
-        for index, layer in enumerate(self.layers):
+        for index, layer in enumerate(cast(list[AttentionLayer], self.layers)):
             layer.query.weight *= 0.3
             layer.query.bias.normal_(std=0.7)
             keys = (layer.query.bias[:, None] * layer.key.weight).unflatten(0, (layer.heads, -1))
