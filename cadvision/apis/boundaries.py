@@ -11,9 +11,9 @@ import torch
 from cadvision.apis.boundary_result import BoundaryResult
 from cadvision.apis.zoo import get_model
 from cadvision.errors import UsageError
+from cadvision.io.formats import DEFAULT_BOUNDARY_MODEL, check_scale
 from cadvision.io.image import as_rgb, check_size, read_image
 from cadvision.models.boundaries import BoundaryAttention
-from cadvision.structures.boundary_formats import DEFAULT_MODEL, check_scale
 
 ImageSource = str | Path | np.ndarray
 
@@ -27,11 +27,16 @@ class BoundaryInferencer:
     """
 
     def __init__(
-        self, model: str | Path = DEFAULT_MODEL, weights: str | Path | None = None, device: str = "cpu"
+        self,
+        model: str | Path = DEFAULT_BOUNDARY_MODEL,
+        weights: str | Path | None = None,
+        device: str = "cpu",
     ) -> None:
         loaded = get_model(model, weights, device)
         if not isinstance(loaded, BoundaryAttention):
-            raise UsageError(f"{model} does not find boundaries. Choose a model such as {DEFAULT_MODEL}.")
+            raise UsageError(
+                f"{model} does not find boundaries. Choose a model such as {DEFAULT_BOUNDARY_MODEL}."
+            )
         self.model, self.device = loaded, device
 
     def __call__(
@@ -57,12 +62,12 @@ class BoundaryInferencer:
 def find_boundaries(
     source: ImageSource,
     scale: int = 1,
-    model: str | Path = DEFAULT_MODEL,
+    model: str | Path = DEFAULT_BOUNDARY_MODEL,
     weights: str | Path | None = None,
     device: str = "cpu",
 ) -> BoundaryResult:
     """Boundaries of one file or array. See :class:`BoundaryInferencer` for the arguments."""
-    bundled = weights is None and model == DEFAULT_MODEL  # a user's files may change between calls
+    bundled = weights is None and model == DEFAULT_BOUNDARY_MODEL  # a user's files may change between calls
     inferencer = _default_inferencer(device) if bundled else BoundaryInferencer(model, weights, device)
     return inferencer(source, scale)
 

@@ -3,17 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from cadvision.io.curves import write_curves_dxf, write_curves_svg
 from cadvision.io.files import whole_file
+from cadvision.io.formats import BOUNDARY_ENDINGS, chosen_formats
 from cadvision.io.image import write_png
 from cadvision.models.boundaries import BoundaryAttention
 from cadvision.ops.field_maps import FieldMaps
 from cadvision.ops.ridges import Ridges
-from cadvision.structures.boundary_formats import endings
 from cadvision.structures.curves import Curves
 from cadvision.structures.junction_field import JunctionField
 
@@ -85,7 +86,9 @@ class BoundaryResult:
             ".interpolation.png": self._draw_interpolation,
         }
         written = []
-        for ending in endings(formats.split(",") if isinstance(formats, str) else formats):
+        for ending in chain.from_iterable(
+            BOUNDARY_ENDINGS[kind] for kind in chosen_formats(formats, BOUNDARY_ENDINGS)
+        ):
             written.append(Path(folder, (name or self.name) + ending))
             writers[ending](written[-1])
         return written

@@ -3,13 +3,13 @@
 import argparse
 
 from cadvision.cli import batch
-from cadvision.structures.boundary_formats import DEFAULT_MODEL, ENDINGS, MAX_SCALE, check_scale, endings
+from cadvision.io.formats import BOUNDARY_ENDINGS, DEFAULT_BOUNDARY_MODEL, MAX_SCALE, check_scale
 
 
 def add_parser(commands: argparse._SubParsersAction) -> None:
     summary = "find boundaries in noisy images"
     parser = commands.add_parser("boundaries", help=summary, description=f"{summary.capitalize()}.")
-    batch.add_arguments(parser, DEFAULT_MODEL, ENDINGS, ["png"])
+    batch.add_arguments(parser, DEFAULT_BOUNDARY_MODEL, BOUNDARY_ENDINGS, ["png"])
     parser.add_argument(
         "--scale", type=int, default=1, metavar="N", help=f"draw the maps N times as large, up to {MAX_SCALE}"
     )
@@ -22,7 +22,8 @@ def run(args: argparse.Namespace) -> int:
         from cadvision.apis.boundaries import BoundaryInferencer
         from cadvision.io.image import SUFFIXES
 
-        jobs = batch.find_jobs(args.inputs, SUFFIXES, args.out, endings(ENDINGS))
+        endings = [ending for kind in BOUNDARY_ENDINGS.values() for ending in kind]
+        jobs = batch.find_jobs(args.inputs, SUFFIXES, args.out, endings)
         inferencer = BoundaryInferencer(args.model, args.weights, args.device)
 
     def work(job: batch.Job, progress: batch.Progress) -> None:

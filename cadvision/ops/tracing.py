@@ -4,12 +4,11 @@ from itertools import pairwise
 
 import numpy as np
 import shapely
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 from skimage.morphology import skeletonize
 
 from cadvision.ops.corners import sharpen_corners, sharpen_junctions
+from cadvision.ops.geometry import components
 from cadvision.ops.ridges import Ridges
 from cadvision.structures.curves import Curves
 
@@ -23,9 +22,7 @@ def trace(ridges: Ridges) -> Curves:
     """Follow the ridges from junction to junction."""
     points, confidence, edges = _link_pixels(ridges)
     edges = _bridge_gaps(points, edges)
-    _, component = connected_components(
-        coo_array((np.ones(len(edges)), edges.T), (len(points),) * 2), directed=False
-    )
+    component = components(len(points), *edges.T)
     edges = edges[np.isin(component[edges[:, 0]], component[confidence >= STRONG])]
     edges = _prune(_prune(edges, len(points)), len(points))  # an opened loop can leave a branch
 

@@ -4,15 +4,15 @@ from pathlib import Path
 
 import numpy as np
 
+from cadvision.io.formats import BOUNDARY_ENDINGS
 from cadvision.io.image import write_png
-from cadvision.structures.boundary_formats import ENDINGS
 from cadvision.structures.boundary_sample import BoundarySample
 
 
 def save_prediction(data_sample: BoundarySample, path: Path) -> None:
     """The same two files as ``cadvision boundaries``."""
     for ending, image in zip(
-        ENDINGS["png"], (data_sample.pred_boundaries, data_sample.pred_smooth.movedim(0, -1))
+        BOUNDARY_ENDINGS["png"], (data_sample.pred_boundaries, data_sample.pred_smooth.movedim(0, -1))
     ):
         write_png(path.with_name(path.name + ending), image.cpu().numpy())
 

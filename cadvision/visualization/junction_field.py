@@ -29,7 +29,8 @@ def draw_field(model: BoundaryAttention, padded: Tensor, path: Path) -> None:
     field, grid = iterations[-1].field, model.grid
     heights = (3.4, 2 * min(12 / len(iterations), 3) + 0.3)  # inches
     figure = Figure(figsize=(12, sum(heights)), layout="constrained")
-    upper, lower = map(figure.add_subfigure, figure.add_gridspec(2, height_ratios=heights))
+    layout = figure.add_gridspec(2, height_ratios=heights)
+    upper, lower = figure.add_subfigure(layout[0]), figure.add_subfigure(layout[1])
 
     apart = RenderedPatches(field.select(step=-(-grid.size // grid.stride)), images, ZOOM)
     lines = boundary_from_distance(apart.distance, 0.25)

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from cadvision.cli.main import main
+from cadvision.io.formats import BOUNDARY_ENDINGS
 from cadvision.io.image import read_image, write_png
-from cadvision.structures.boundary_formats import ENDINGS, endings
 
 
 @pytest.fixture
@@ -15,10 +15,23 @@ def photo(tmp_path):
 def test_every_format_is_written_at_the_scale(photo, tmp_path):
     out = tmp_path / "out"
     assert (
-        main(["boundaries", str(photo), "--out", str(out), "--scale", "2", "--formats", ",".join(ENDINGS)])
+        main(
+            [
+                "boundaries",
+                str(photo),
+                "--out",
+                str(out),
+                "--scale",
+                "2",
+                "--formats",
+                ",".join(BOUNDARY_ENDINGS),
+            ]
+        )
         == 0
     )
-    assert {path.name for path in out.iterdir()} == {f"step{ending}" for ending in endings(ENDINGS)}
+    assert {path.name for path in out.iterdir()} == {
+        f"step{ending}" for endings in BOUNDARY_ENDINGS.values() for ending in endings
+    }
     lines = read_image(out / "step.boundaries.png")[..., 0]
     assert lines.shape == (40, 60)
     assert set(lines.argmax(1)) <= {23, 24}

@@ -150,3 +150,16 @@ def test_unfit_truth_is_named(tmp_path, truth, message):
         save(tmp_path / "truth/a.png", truth)
     with pytest.raises(CadvisionError, match=rf"a\.png.*{message}"):
         BoundaryFolder(tmp_path)[0]
+
+
+def test_an_image_never_borrows_a_neighbours_truth(tmp_path):
+    for name in ("images/1.png", "images/a_1.png", "truth/1.png"):
+        save(tmp_path / name, np.eye(4) * 255)
+    with pytest.raises(CadvisionError, match=r"a_1\.png: has no truth"):
+        BoundaryFolder(tmp_path)
+
+
+def test_testing_falls_back_to_the_validation_split(tmp_path):
+    for name in ("images/train/a.png", "images/val/b.png", "truth/val/b.png"):
+        save(tmp_path / name, np.eye(4) * 255)
+    assert [sample["name"] for sample in BoundaryFolder(tmp_path, split="test")] == ["b"]

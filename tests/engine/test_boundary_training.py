@@ -1,8 +1,6 @@
 import json
 from types import SimpleNamespace
 
-import pytest
-import torch
 from torch.testing import assert_close
 
 from cadvision.apis.zoo import build_model
@@ -11,7 +9,6 @@ from cadvision.datasets.boundaries.export import write_shapes
 from cadvision.engine.catalog import bundled_weights
 from cadvision.engine.checkpoints import read_checkpoint
 from cadvision.engine.curriculum import CurriculumHook
-from cadvision.engine.muon import MuonAdamW, orthogonalize
 
 SMALL = ["train_dataloader.batch_size=1", "train_dataloader.dataset.size=12"]
 SMALL += ["val_dataloader.dataset.size=12", "val_dataloader.dataset.length=1"]
@@ -54,26 +51,3 @@ def test_a_block_joins_as_a_copy_once():
     assert (same_after(4), model.depth) == (False, 2)
     assert (same_after(6), model.depth) == (False, 8)  # as on resuming
     assert (same_after(5), model.criterion.weights["window"]) == (True, 7)
-
-
-@pytest.mark.parametrize("shape", [(16, 40), (40, 16)])
-def test_orthogonalizing_evens_out_singular_values(shape):
-    torch.manual_seed(0)
-    matrix = torch.randn(shape) * torch.logspace(0, 1, shape[1])
-    assert torch.linalg.svdvals(orthogonalize(matrix)).numpy() == pytest.approx(0.95, abs=0.3)
-
-
-def test_muon_fits_a_matrix_and_treats_vectors_as_adam_does():
-    torch.manual_seed(0)
-    target, matrix = torch.randn(16, 20), torch.zeros(16, 20, requires_grad=True)
-    ours, theirs = (torch.zeros(20, requires_grad=True) for _ in range(2))
-    optimizers = [MuonAdamW([matrix, ours], 0.1), torch.optim.Adam([theirs], 0.1, (0.9, 0.99))]
-    for _ in range(120):
-        sum(
-            (x - target[: len(x) if x.ndim > 1 else 1]).square().sum() for x in (matrix, ours, theirs)
-        ).backward()
-        for optimizer in optimizers:
-            optimizer.step()
-            optimizer.zero_grad()
-    assert_close(matrix, target, atol=0.2, rtol=0)
-    assert_close(ours, theirs, atol=1e-4, rtol=0)

@@ -1,6 +1,7 @@
+import pytest
 import torch
 
-from cadvision.engine.muon import MuonAdamW
+from cadvision.engine.muon import MuonAdamW, orthogonalize
 
 
 def test_it_fits_a_linear_map_and_its_bias():
@@ -13,3 +14,10 @@ def test_it_fits_a_linear_map_and_its_bias():
         (layer(x) - true(x).detach()).square().mean().backward()
         optimiser.step()
     torch.testing.assert_close(layer.state_dict(), true.state_dict(), atol=0.01, rtol=0)
+
+
+@pytest.mark.parametrize("shape", [(16, 40), (40, 16)])
+def test_orthogonalizing_evens_out_singular_values(shape):
+    torch.manual_seed(0)
+    matrix = torch.randn(shape) * torch.logspace(0, 1, shape[1])
+    assert torch.linalg.svdvals(orthogonalize(matrix)).numpy() == pytest.approx(0.95, abs=0.3)

@@ -1,12 +1,15 @@
 """Images on disk with BSDS-style or PNG truth."""
 
+import logging
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import scipy.io
 from mmengine.dataset import Compose
+from mmengine.logging import print_log
 from scipy.ndimage import distance_transform_edt
 from torch.utils.data import Dataset
 
@@ -24,7 +27,7 @@ class BoundaryFolder(Dataset):
         clean/NAME.png                      optional; else the image itself
         exact/NAME.npz                      optional distance, corners and segments; else from the truth
 
-    Versions of one scene, named ``VERSION_NAME``, may share the truth of ``NAME``.
+    If no image has a truth of its own name, every ``VERSION_NAME`` takes that of ``NAME``.
 
     Args:
         crop: Side of a random square to cut, for training. Smaller images are mirrored out to it.
@@ -38,26 +41,28 @@ class BoundaryFolder(Dataset):
         crop: int | None = None,
     ) -> None:
         self.root, self.crop, self.pipeline = Path(data_root), crop, Compose(pipeline)
-        self.split = split if (self.root / "images" / split).is_dir() else ""
+        choices = (split, "val", "test") if split != "train" else (split,)
+        self.split = next((name for name in choices if (self.root / "images" / name).is_dir()), "")
         folder = self.root / "images" / self.split
         self.images = sorted(p for p in folder.glob("[!.]*") if p.suffix.lower() in SUFFIXES)
         if not self.images:
-            raise CadvisionError(f"{folder}: holds no images. `cadvision generate shapes` shows the layout.")
-        self.truths = [self._truth_of(image) for image in self.images]
+            raise CadvisionError(f"{folder}: holds no images to {split} on. Put them there or in {split}/.")
+        if split not in ("train", self.split):
+            message = f"{self.root} has no images/{split}: scoring {folder}, which is then not held out."
+            print_log(message, logger="current", level=logging.WARNING)
+        shared = not any(self._truth_named(image.stem) for image in self.images)
+        self.truths = []
+        for image in self.images:
+            if not (truth := self._truth_named(image.stem.partition("_")[2] if shared else image.stem)):
+                raise CadvisionError(
+                    f"{image}: has no truth. Add truth/{image.stem}.png or groundTruth/{image.stem}.mat."
+                )
+            self.truths.append(truth)
 
-    def _truth_of(self, image: Path) -> Path:
-        for name in (image.stem, image.stem.partition("_")[2]):
-            for folder, suffix in (
-                ("truth", "png"),
-                ("groundTruth", "mat"),
-                ("truth", "mat"),
-                ("groundTruth", "png"),
-            ):
-                if (path := self.root / folder / self.split / f"{name}.{suffix}").is_file():
-                    return path
-        raise CadvisionError(
-            f"{image}: has no truth. Add truth/{image.stem}.png or groundTruth/{image.stem}.mat."
-        )
+    def _truth_named(self, name: str) -> Path | None:
+        places = product(("truth", "groundTruth"), ("png", "mat"))
+        paths = (self.root / folder / self.split / f"{name}.{suffix}" for folder, suffix in places)
+        return next(filter(Path.is_file, paths), None)
 
     def __len__(self) -> int:
         return len(self.images)

@@ -9,10 +9,11 @@ from torch.utils.data import Dataset
 
 from cadvision.datasets.boundaries.folder import BoundaryFolder
 from cadvision.datasets.boundaries.scene import Scene
+from cadvision.errors import UsageError
 from cadvision.registry import DATASETS
 
 FRAME = (240, 320)
-SPLITS = {"train": range(90_000), "test": range(90_000, 100_000)}
+SPLITS = {"train": range(90_000), "test": range(90_000, 100_000), "val": range(100_000, 110_000)}
 
 
 class GeneratedShapes(Dataset):
@@ -23,7 +24,8 @@ class GeneratedShapes(Dataset):
 
     Args:
         size: Side of a sample.
-        length: How many samples. By default the whole split.
+        length: How many samples. By default the whole split. A longer set runs into the next split, unless
+            it has a seed of its own.
         gray, antialias: Shares of the samples that are grey, and that have anti-aliased edges.
         data_root: Read this :class:`BoundaryFolder` instead, as ``--data-root`` asks. Its images have their
             own noise, so only the pipeline's last step runs. Only training crops them.
@@ -40,6 +42,8 @@ class GeneratedShapes(Dataset):
         antialias: float = 0,
         data_root: str | None = None,
     ) -> None:
+        if split not in SPLITS:
+            raise UsageError(f"The split is {split!r}. Choose from {', '.join(SPLITS)}.")
         self.size, self.seed, self.gray, self.antialias = size, seed, gray, antialias
         self.first, self.length = SPLITS[split].start, length or len(SPLITS[split])
         self.pipeline = Compose(pipeline)

@@ -13,6 +13,10 @@ test_dataloader = dict(
 )
 test_evaluator = dict(type="BoundaryMetric", pixels=2, thresholds=19)
 test_cfg = dict()
-val_dataloader = test_dataloader
+val_dataloader = dict(
+    batch_size=1,
+    num_workers=0,
+    dataset=dict(type="Kaleidoshapes", split="val", length=16, pipeline=pipeline),
+)
 val_evaluator = test_evaluator
 val_cfg = dict()
