@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from cadvision.errors import CadvisionError, UsageError
-from cadvision.io.formats import DEFAULT_SPOT_FORMATS, SPOT_ENDINGS
+from cadvision.errors import CadvisionError
+from cadvision.io.formats import DEFAULT_SPOT_FORMATS, SPOT_ENDINGS, chosen_formats
 from cadvision.io.spot_csv import write_symbols, write_totals
 from cadvision.io.spot_json import write_json
 from cadvision.io.takeoff import Symbol, Takeoff, Total
@@ -46,9 +46,7 @@ class SpotResult:
         self, folder: str | Path, formats: str | Iterable[str] = DEFAULT_SPOT_FORMATS, name: str | None = None
     ) -> list[Path]:
         """Write each format's files and list them. ``name`` replaces the source's stem in theirs."""
-        formats = formats.split(",") if isinstance(formats, str) else list(formats)
-        if unknown := set(formats) - set(SPOT_ENDINGS):
-            raise UsageError(f"'{min(unknown)}' is not a format. Choose from {', '.join(SPOT_ENDINGS)}.")
+        formats = chosen_formats(formats, SPOT_ENDINGS)
         stem = name or self.source.stem
         plan = {kind: [Path(folder, stem + ending) for ending in SPOT_ENDINGS[kind]] for kind in formats}
         written = [path for paths in plan.values() for path in paths]

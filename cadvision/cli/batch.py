@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cadvision.errors import CadvisionError, UsageError
+from cadvision.io.formats import chosen_formats
+from cadvision.structures.units import METRES
 
 Progress = Callable[[int, int], None]
 """Called with the steps done and the steps in all."""
@@ -30,10 +32,10 @@ def add_arguments(
     """Add ``inputs``, ``out``, ``formats`` (a tuple), ``model``, ``weights`` and ``device``."""
 
     def format_list(text: str) -> tuple[str, ...]:
-        chosen = tuple(dict.fromkeys(text.lower().replace(",", " ").split()))
-        if not chosen or not set(chosen) <= set(formats):
-            raise argparse.ArgumentTypeError(f"'{text}' is not a list drawn from {','.join(formats)}")
-        return chosen
+        try:
+            return chosen_formats(text, formats)
+        except UsageError as error:
+            raise argparse.ArgumentTypeError(error) from error
 
     add_paths(parser)
     parser.add_argument(
@@ -46,6 +48,14 @@ def add_arguments(
     parser.add_argument("--model", default=model, help=f"a model's name or a config file (default: {model})")
     parser.add_argument("--weights", metavar="FILE", help="use these weights instead of the bundled ones")
     parser.add_argument("--device", default="cpu", help="a PyTorch device, such as cuda (default: cpu)")
+
+
+def add_units(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--units",
+        metavar="UNIT",
+        help=f"{', '.join(METRES)}, or the metres in one drawing unit (default: inferred from the geometry)",
+    )
 
 
 def add_paths(parser: argparse.ArgumentParser) -> None:
@@ -74,7 +84,7 @@ def find_jobs(
     out = out.resolve()
     files: dict[Path, Path] = {}
     for given in inputs:
-        found = _files_in(given, suffixes, deep) if os.path.isdir(given) else []
+        found = files_in(given, suffixes, deep)
         fresh = [f for f in found if not (f.name.endswith(tuple(endings)) and f.parent.resolve() == out)]
         for path in fresh or [given]:
             files.setdefault(path.resolve(), path)
@@ -93,9 +103,21 @@ def find_jobs(
     return [Job(path, names[path]) for path in files.values()]
 
 
-def _files_in(folder: Path, suffixes: Collection[str], deep: bool) -> list[Path]:
+def files_in(folder: Path, suffixes: Collection[str], deep: bool = False) -> list[Path]:
+    """Empty for anything but a folder."""
+    if not os.path.isdir(folder):
+        return []
     paths = sorted(folder.rglob("*") if deep else folder.glob("*"))
     return [p for p in paths if p.suffix.lower() in suffixes and not p.name.startswith(".") and p.is_file()]
+
+
+def _nothing_to_read(folder: Path) -> CadvisionError:
+    kinds = Counter("folder" if p.is_dir() else p.suffix.lower() or "other" for p in folder.glob("[!.]*"))
+    found = ", ".join(f"{number:,} {kind}" for kind, number in kinds.most_common(5)) or "nothing"
+    return CadvisionError(
+        f"{folder}: holds no file that this command reads (found: {found}). "
+        "Name the subfolders, or name a file to learn how to convert it."
+    )
 
 
 @contextmanager
@@ -115,7 +137,7 @@ def run_jobs(jobs: Sequence[Job], work: Callable[[Job, Progress], None]) -> int:
     for number, job in enumerate(jobs, 1):
         try:
             if os.path.isdir(job.path):
-                raise CadvisionError(f"{job.path}: holds no file that this command reads. Name the files.")
+                raise _nothing_to_read(job.path)
             title = job.path.name + (f" ({number}/{len(jobs)})" if len(jobs) > 1 else "")
             with progress_bar(title) as progress:
                 work(job, progress)

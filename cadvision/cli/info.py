@@ -5,22 +5,21 @@ from collections import Counter
 from pathlib import Path
 
 from cadvision.cli import batch
+from cadvision.io.formats import DRAWING_SUFFIXES
 
 
 def add_parser(commands: argparse._SubParsersAction) -> None:
     parser = commands.add_parser("info", help="show a drawing's layers, blocks, unit and labels")
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="DXF or SVG")
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="DXF or SVG, or folders of them")
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> int:
-    return batch.run_jobs(
-        [batch.Job(path, path.stem) for path in args.files], lambda job, _: describe(job.path)
-    )
+    paths = [path for given in args.files for path in batch.files_in(given, DRAWING_SUFFIXES) or [given]]
+    return batch.run_jobs([batch.Job(path, path.stem) for path in paths], lambda job, _: describe(job.path))
 
 
 def describe(path: Path) -> None:
-
     import numpy as np
 
     from cadvision.apis.units import infer_unit

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cadvision.cli import batch
-from cadvision.cli.spot import add_units
 from cadvision.errors import CadvisionError
 from cadvision.structures.units import metres_per
 
@@ -31,7 +30,7 @@ def add_parser(commands: argparse._SubParsersAction) -> None:
         metavar="FILE",
         help="YAML that maps layer and block names to classes",
     )
-    add_units(parser)
+    batch.add_units(parser)
     parser.set_defaults(run=run)
 
 

@@ -14,9 +14,8 @@ from cadvision.structures.units import METRES
 
 
 def printable(text: str) -> str:
-    """A name from a file cannot steer the terminal, or fail to encode for it."""
-    encoding = sys.stdout.encoding or "utf-8"
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", text).encode(encoding, "replace").decode(encoding)
+    """A name from a file cannot steer the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", text)
 
 
 def heading(text: str) -> None:

@@ -4,8 +4,8 @@ import argparse
 from typing import TYPE_CHECKING
 
 from cadvision.cli import batch
-from cadvision.io.formats import DEFAULT_SPOT_FORMATS, DRAWING_SUFFIXES, SPOT_ENDINGS
-from cadvision.structures.units import METRES, metres_per
+from cadvision.io.formats import DEFAULT_SPOT_FORMATS, DEFAULT_SPOT_MODEL, DRAWING_SUFFIXES, SPOT_ENDINGS
+from cadvision.structures.units import metres_per
 
 if TYPE_CHECKING:
     from cadvision.io.takeoff import Total
@@ -17,17 +17,9 @@ def add_parser(commands: argparse._SubParsersAction) -> None:
     parser = commands.add_parser(
         "spot", help="find the doors, walls, fixtures and furniture in DXF or SVG plans"
     )
-    batch.add_arguments(parser, "cadtransformer_lite", SPOT_ENDINGS, DEFAULT_SPOT_FORMATS)
-    add_units(parser)
+    batch.add_arguments(parser, DEFAULT_SPOT_MODEL, SPOT_ENDINGS, DEFAULT_SPOT_FORMATS)
+    batch.add_units(parser)
     parser.set_defaults(run=run)
-
-
-def add_units(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--units",
-        metavar="UNIT",
-        help=f"{', '.join(METRES)}, or the metres in one drawing unit (default: inferred from the geometry)",
-    )
 
 
 def run(args: argparse.Namespace) -> int:

@@ -1,3 +1,4 @@
+import io
 import json
 import re
 import subprocess
@@ -64,7 +65,7 @@ def test_spot_does_the_rest_of_a_folder_with_one_bad_file(capsys):
         ("plans --out plans/a.dxf", 2, "is a file"),
         ("plans --out plans/a.dxf/out", 1, "cannot be written"),
         ("absent.dxf --out out", 1, "absent.dxf: cannot be read"),
-        (". --out out", 1, "holds no file"),
+        (". --out out", 1, "holds no file that this command reads (found: 1 folder)"),
     ],
 )
 def test_spot_explains_mistakes(capsys, arguments, status, message):
@@ -92,6 +93,22 @@ def test_ctrl_c_ends_quietly(monkeypatch, capsys):
     monkeypatch.setattr("os.replace", interrupt)
     assert main(["spot", "plans", "--out", "out"]) == 130
     assert (capsys.readouterr().err, list(Path("out").iterdir())) == ("interrupted\n", [])
+
+
+def test_info_takes_a_folder_and_names_that_the_terminal_cannot_show(monkeypatch):
+    room(wall="墙").saveas("plans/墙.dxf")
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True))
+    assert main(["info", "plans"]) == 0
+    assert re.findall(rb"(\S+): 12 primitives", sys.stdout.buffer.getvalue()) == [
+        b"plans/a.dxf",
+        b"plans/?.dxf",
+    ]
+
+
+def test_version(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert re.fullmatch(r"cadvision \d+\.\d+\S*\n", capsys.readouterr().out)
 
 
 def test_info(capsys):
