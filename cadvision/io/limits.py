@@ -1,5 +1,8 @@
 """How large a drawing may be. Each limit is checked before the work that it bounds."""
 
+from collections.abc import Callable, Iterable
+from itertools import accumulate
+
 from cadvision.errors import CadvisionError
 
 MAX_FILE_BYTES = 500_000_000
@@ -20,10 +23,11 @@ def check_size(amount: int, limit: int, what: str) -> None:
         )
 
 
-def check_openings(content: bytes, *openings: bytes) -> None:
-    """Count the words that open an entity, since parsing millions of entities takes minutes and gigabytes."""
-    if len(content) > MAX_PRIMITIVES * min(map(len, openings)):
-        check_size(sum(map(content.count, openings)), MAX_PRIMITIVES, "primitives")
+def check_unparsed(content: bytes, counts: Callable[[bytes], Iterable[int]]) -> None:
+    """Add up what ``counts`` sees in the bytes, since parsing millions takes minutes and gigabytes."""
+    if len(content) > 2 * MAX_PRIMITIVES:  # No primitive is written in fewer than two bytes.
+        for total in accumulate(counts(content)):
+            check_size(total, MAX_PRIMITIVES, "primitives")
 
 
 def check_nesting(depth: int) -> None:

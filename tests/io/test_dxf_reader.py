@@ -236,6 +236,10 @@ def test_paper_space_is_read_only_if_the_model_is_empty(read):
     assert read(document).is_arc.tolist() == [False, True]
     model.add_line((0, 0), (7, 0))
     assert read(document).lengths.tolist() == [7]
+    assert not read(document).warnings
+    for x in range(40):
+        document.paperspace().add_line((x, 0), (x, 210))
+    assert "41 primitives in paper space were not read" in read(document).warnings[0]
 
 
 @pytest.mark.parametrize("form", ["asc", "bin"])
@@ -391,6 +395,20 @@ def test_an_oversized_file_is_refused_unread(tmp_path):
 @pytest.mark.parametrize(("head", "entity"), [(b"0\nSECTION", b"\n0\nLINE"), (b"<svg>", b"<path/>")])
 def test_too_many_entities_are_refused_unparsed(tmp_path, head, entity):
     (tmp_path / "plan").write_bytes(head + entity * 5_000_001)
+    with pytest.raises(CadvisionError, match="5,000,000 primitives"):
+        read_drawing(tmp_path / "plan")
+
+
+@pytest.mark.parametrize(
+    ("head", "entity"),
+    [
+        (b"0\nSECTION\n", b"0\nLWPOLYLINE\n100\nAcDbPolyline\r\n 90\r\n1001\r\n" + b"10\n0\n" * 1001),
+        (b"<svg>", b'<path d="M0 0' + b"h1v1" * 500 + b'"/>'),
+    ],
+    ids=["dxf", "svg"],
+)
+def test_too_many_segments_are_refused_unparsed(tmp_path, head, entity):
+    (tmp_path / "plan").write_bytes(head + entity * 5_001)
     with pytest.raises(CadvisionError, match="5,000,000 primitives"):
         read_drawing(tmp_path / "plan")
 

@@ -136,6 +136,13 @@ def test_layers_of_inkscape_librecad_and_plain_files(read):
     assert drawing.unit_hint == pytest.approx(0.001)
 
 
+def test_a_group_for_each_object_makes_no_layers_except_in_floorplancad(read):
+    body = f"<g>{LINE}</g>" * 100 + f'<g inkscape:groupmode="layer" id="Doors">{LINE}</g>'
+    drawing = read(body)
+    assert [drawing.layer_names[layer] for layer in drawing.layer] == ["0"] * 100 + ["Doors"]
+    assert len(set(read(body, 'tag="svg" viewBox="0 0 140 140"').layer)) == 101
+
+
 @pytest.mark.parametrize("encoding", ["utf-16", "gbk"])
 def test_declared_encodings(read, encoding):
     drawing = read(

@@ -3,6 +3,8 @@
 import codecs
 import io
 import logging
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import ezdxf
@@ -10,7 +12,7 @@ from ezdxf import recover
 from ezdxf.document import Drawing as Document
 from ezdxf.lldxf.encoding import decode_dxf_unicode, decode_mif_to_unicode
 
-from cadvision.io.limits import UnreadableError, check_openings
+from cadvision.io.limits import UnreadableError, check_unparsed
 
 # Without a handler, ezdxf's notes on every oddity would go to stderr.
 logging.getLogger("ezdxf").addHandler(logging.NullHandler())
@@ -25,7 +27,7 @@ def open_document(path: Path) -> tuple[Document, list[str]]:
     On damaged input ezdxf raises almost any type of exception, so all are caught.
     """
     content = path.read_bytes()
-    check_openings(content, b"\nLINE", b"\nARC", b"\nCIRCLE", b"\nLWPOLYLINE", b"\nVERTEX", b"\nINSERT")
+    check_unparsed(content, _primitive_counts)
     try:
         document, warnings = ezdxf.readfile(path), []
     except Exception:
@@ -33,6 +35,11 @@ def open_document(path: Path) -> tuple[Document, list[str]]:
     if b"$INSUNITS" not in content:
         document.units = 0  # For a file with no header, ezdxf makes up one that says metres.
     return document, warnings
+
+
+def _primitive_counts(content: bytes) -> Iterator[int]:
+    yield from map(content.count, (b"\nLINE", b"\nARC", b"\nCIRCLE", b"\nVERTEX", b"\nINSERT"))
+    yield sum(int(corners) - 1 for corners in re.findall(rb"AcDbPolyline\s+90\s+(\d{1,9})", content))
 
 
 def _recover(content: bytes) -> Document:

@@ -22,6 +22,7 @@ METRES_BY_INSUNITS = {1: 0.0254, 2: 0.3048, 4: 0.001, 5: 0.01, 6: 1.0, 10: 0.914
 _NOT_PROXIES = {"ACAD_TABLE", "OLEFRAME", "OLE2FRAME", "RTEXT", "ARCALIGNEDTEXT", "GEOPOSITIONMARKER"}
 """Annotation that ezdxf keeps as raw tags, as it does the objects of add-on programs."""
 _BLANK_PROXY = "proxy without graphics"
+_TOO_FEW_FOR_A_PLAN = 10
 
 
 def read_dxf(path: str | Path) -> Drawing:
@@ -34,10 +35,11 @@ def drawing_of(document: Document, warnings: list[str]) -> Drawing:
     reader = _Reader(document)
     root = reader.read(document.blocks.get("*Model_Space"))
     if not (_primitives(root) or reader.missing()):
-        sheets = [reader.read(layout) for layout in document.blocks if layout.is_any_paperspace]
-        if _primitives(fullest := max([root, *sheets], key=_primitives)):
-            root = fullest
+        if _primitives(sheet := reader.fullest_sheet()):
+            root = sheet
             warnings = [*warnings, "The model space shows no lines, so the fullest paper space was read."]
+    elif _primitives(root) < _TOO_FEW_FOR_A_PLAN:
+        warnings = [*warnings, *_plan_on_paper(document)]
     drawing, _ = explode(root, reader.hidden)
     if reader.missing() and not len(drawing):
         raise UnreadableError("shows nothing that can be read. " + " ".join(reader.missing()))
@@ -48,6 +50,16 @@ def drawing_of(document: Document, warnings: list[str]) -> Drawing:
         unit_hint=METRES_BY_INSUNITS.get(document.header.get("$INSUNITS")),
         warnings=[*warnings, *reader.missing()],
     )
+
+
+def _plan_on_paper(document: Document) -> list[str]:
+    """A stray line in the model space must not hide a plan in paper space without a word."""
+    count = _primitives(_Reader(document).fullest_sheet())
+    note = (
+        f"The model space is nearly empty, and {count:,} primitives in paper space were not read. "
+        "If they are the plan, erase the model space."
+    )
+    return [note] if count >= _TOO_FEW_FOR_A_PLAN else []
 
 
 def _primitives(root: Block) -> int:
@@ -102,6 +114,10 @@ class _Reader:
             for entity in entities:
                 self.add(block, entity)
         return root
+
+    def fullest_sheet(self) -> Block:
+        sheets = [self.read(layout) for layout in self.document.blocks if layout.is_any_paperspace]
+        return max(sheets, key=_primitives, default=Block())
 
     def add(self, block: Block, entity: Any, source: int = -1) -> None:
         kind = entity.dxftype()

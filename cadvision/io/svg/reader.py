@@ -1,6 +1,7 @@
 """An SVG file as a ``Drawing`` in the root's user units."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +12,7 @@ from lxml import etree
 
 from cadvision.io.blocks import INHERITED_LAYER, Block, Pen, Placement
 from cadvision.io.explode import explode
-from cadvision.io.limits import UnreadableError, check_nesting, check_openings
+from cadvision.io.limits import UnreadableError, check_nesting, check_unparsed
 from cadvision.io.reading import reading, refuse_if_all_skipped
 from cadvision.io.svg import floorplancad
 from cadvision.io.svg.coordinates import (
@@ -37,6 +38,8 @@ _KINDS = {
 }
 _STYLING = frozenset(["style", "class", "id", "display", "visibility"])
 _PAINT = ("fill", "stroke", "stroke-width", "tag")
+_MOST_GUESSED_LAYERS = 64
+"""More outermost groups than this hold objects. Taken for layers, they would mislead the spotter."""
 _GLYPH = re.compile(r"#(glyph-?\d+-\d+|font_\d+_\w+)")
 """How Cairo and MuPDF refer to the letters that they turn into paths."""
 
@@ -66,6 +69,9 @@ def read_svg(path: str | Path) -> Drawing:
                 "only wraps an image. Export the plan from the CAD program as DXF, or as SVG with real lines."
             )
         refuse_if_all_skipped(drawing)
+        if len(reader.guessed_layers) > _MOST_GUESSED_LAYERS:
+            guessed = np.isin(drawing.layer, list(reader.guessed_layers))
+            drawing = drawing.replace(layer=np.where(guessed, INHERITED_LAYER, drawing.layer))
         return drawing
 
 
@@ -78,7 +84,7 @@ def _parse(path: Path) -> Any:
         collect_ids=False,
     )
     content = path.read_bytes()
-    check_openings(content, b"<path", b"<line ", b"<circle", b"<rect", b"<poly", b"<use")
+    check_unparsed(content, _primitive_counts)
     try:
         root = etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
@@ -86,6 +92,13 @@ def _parse(path: Path) -> Any:
     if _KINDS.get(root.tag) != "svg":
         raise UnreadableError("is XML but not SVG. Export the plan as DXF or SVG.")
     return root
+
+
+def _primitive_counts(content: bytes) -> Iterator[int]:
+    yield from map(content.count, (b"<path", b"<line ", b"<circle", b"<rect", b"<poly", b"<use"))
+    paths = re.findall(rb' d="([^"]{40,}+)"(?! %b)' % floorplancad.CHAIN.encode(), content)
+    data = b"".join(paths)
+    yield len(data) - len(data.translate(None, b"LHVCSQTAlhvcsqta")) - len(paths)
 
 
 class _Scope(NamedTuple):
@@ -104,6 +117,7 @@ class _Reader:
         self.root = root
         self.styles = Styles(sheet.text or "" for sheet in root.iter("{*}style"))
         self.layers = {"0": INHERITED_LAYER}
+        self.guessed_layers: set[int] = set()
         self.handles: list[str] = []
         self.marks: dict[floorplancad.Marks, int] = {}
         self.blocks: dict[str, Block] = {}
@@ -185,20 +199,25 @@ class _Reader:
             with block.transformed(affine(e=x, f=y) @ fit_view_box(attributes, *size)):
                 self.add_all(block, element, scope._replace(viewport=inner, depth=scope.depth + 1))
         else:
-            if name := self.layer_name(element, attributes, top=not scope.depth):
-                pen = Pen(self.layers.setdefault(name, len(self.layers)))
+            if (layer := self.layer_of(attributes, top=not scope.depth)) is not None:
+                pen = Pen(layer)
             children = element
             if kind == "switch":
                 children = [c for c in element if _KINDS.get(c.tag, "foreignObject") != "foreignObject"][:1]
             self.add_all(block, children, _Scope(scope.viewport, pen, scope.visible, scope.depth + 1))
 
-    def layer_name(self, group: Any, attributes: Attributes, top: bool) -> str | None:
+    def layer_of(self, attributes: Attributes, top: bool) -> int | None:
         """Inkscape and LibreCAD mark their layers. In other files each outermost group is one."""
         local = {key.rpartition("}")[2]: value for key, value in attributes.items()}
-        if not (top or "layername" in local or local.get("groupmode") == "layer"):
+        marked = "layername" in local or local.get("groupmode") == "layer"
+        if not (top or marked):
             return None
         names = (local.get(key) for key in ("layername", "label", "data-name", "id"))
-        return next(filter(None, names), f"layer {len(self.layers)}")
+        name = next(filter(None, names), f"layer {len(self.layers)}")
+        layer = self.layers.setdefault(name, len(self.layers))
+        if not marked:
+            self.guessed_layers.add(layer)
+        return layer
 
     def place(self, block: Block, attributes: Attributes, scope: _Scope) -> None:
         link = attributes.get("href") or attributes.get("{http://www.w3.org/1999/xlink}href", "")
