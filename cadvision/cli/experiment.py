@@ -1,8 +1,11 @@
 """What ``train`` and ``test`` share."""
 
 import argparse
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from cadvision.errors import UsageError
 
 if TYPE_CHECKING:
     from mmengine.config import Config
@@ -34,6 +37,8 @@ def configure(args: argparse.Namespace, *needed: str) -> "Config":
     from cadvision.engine.config import load_config, require
     from cadvision.engine.overrides import merge_options, set_data_root
 
+    if args.launcher == "pytorch" and "RANK" not in os.environ:
+        raise UsageError("--launcher pytorch needs torchrun. Use tools/dist_train.sh or tools/dist_test.sh.")
     cfg = load_config(args.config)
     if args.data_root:
         set_data_root(cfg, args.data_root)

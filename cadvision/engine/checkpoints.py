@@ -17,6 +17,7 @@ from cadvision.engine.catalog import bundled_weights
 from cadvision.errors import CadvisionError
 from cadvision.io.files import whole_file
 from cadvision.models.pretrained import describe_mismatch
+from cadvision.registry import MODELS
 from cadvision.structures.classes import ClassTable
 
 FORMAT = 1
@@ -108,8 +109,13 @@ def first_not_finite(weights: dict[str, torch.Tensor]) -> str | None:
 
 def adopt_classes(cfg: Config, meta: dict) -> None:
     """Size the config's model for the class table that a data set or a weights file carries, if any."""
-    if rows := meta.get("classes"):
+    if (rows := meta.get("classes")) and hasattr(_model_class(cfg), "class_tensors"):
         cfg.model.classes = rows
+
+
+def _model_class(cfg: Config) -> Any:
+    kind = cfg.model.get("type")
+    return MODELS.get(kind) if isinstance(kind, str) else kind
 
 
 def carry_over_classes(model: Any, checkpoint: dict) -> dict:
@@ -139,8 +145,5 @@ def step_checkpoints(work_dir: Path) -> dict[int, Path]:
 
 
 def last_checkpoint(work_dir: Path) -> Path | None:
-    """The checkpoint that was saved last, also in a folder that was moved or still holds an older run."""
-    pointer = work_dir / "last_checkpoint"
-    if pointer.is_file() and (named := work_dir / Path(pointer.read_text().strip()).name).is_file():
-        return named
+    """The latest by step. The ``last_checkpoint`` file is not read: a kill can leave it a save behind."""
     return next(reversed(step_checkpoints(work_dir).values()), None)

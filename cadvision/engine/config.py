@@ -21,6 +21,10 @@ def load_config(name_or_path: str | Path) -> Config:
         raise CadvisionError(
             f"{path}: no such model or config file. The models are {', '.join(config_names())}."
         )
+    if path.suffix in (".pth", ".safetensors"):
+        raise UsageError(
+            f"{path}: holds weights, not a config. Give it as --weights, or after the config in `test`."
+        )
     os.environ["CADVISION_CONFIGS"] = CONFIGS.as_posix()  # for `_base_`, wherever the package is installed
     try:
         cfg = Config.fromfile(path, import_custom_modules=False, lazy_import=False)
@@ -47,7 +51,9 @@ def explaining_mistakes(cfg: Config) -> Iterator[None]:
             raise
         raise type(error)(str(error).rpartition(f"{type(error).__name__}: ")[2].strip()) from error
     except (KeyError, TypeError) as error:
-        if traceback.extract_tb(error.__traceback__)[-1].name not in ("build_from_cfg", "build_dataloader"):
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        passed_on = "keyword argument" in str(error) and "mmengine" in Path(place.filename).parts
+        if not (passed_on or place.name in ("build_from_cfg", "build_dataloader")):
             raise
         cause = str(error.args[0]).split(". ")[0]
         raise UsageError(

@@ -54,11 +54,10 @@ class SafeCheckpointHook(Hook):
             return
         work_dir, step = Path(runner.work_dir), runner.iter + 1
         runner.save_checkpoint(work_dir, f"iter_{step}.pth", meta={"iter": step})
-        with whole_file(work_dir / "last_checkpoint") as pointer:
+        with whole_file(work_dir / "last_checkpoint") as pointer:  # as OpenMMLab's scripts expect
             pointer.write_text(str(work_dir / f"iter_{step}.pth"))
         if self.max_keep_ckpts > 0:
-            so_far = [path for saved, path in step_checkpoints(work_dir).items() if saved <= step]
-            for path in so_far[: -self.max_keep_ckpts]:
+            for path in list(step_checkpoints(work_dir).values())[: -self.max_keep_ckpts]:
                 path.unlink()
 
     @master_only

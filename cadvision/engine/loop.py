@@ -9,7 +9,7 @@ from torch import nn
 from torch.utils.data import DataLoader
 
 from cadvision.engine.seeding import batches_from, seed_generators
-from cadvision.errors import CadvisionError
+from cadvision.errors import CadvisionError, UsageError
 
 
 class DivergedError(CadvisionError):
@@ -36,6 +36,8 @@ class SeededTrainLoop(BaseLoop):
         val_interval: int = 1000,
         val_begin: int = 1,
     ) -> None:
+        if val_interval < 1:
+            raise UsageError("train_cfg.val_interval must be at least 1.")
         super().__init__(runner, dataloader)
         if len(self.dataloader) == 0:
             raise CadvisionError("The training set does not fill one batch. Add samples or lower batch_size.")

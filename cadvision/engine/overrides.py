@@ -49,9 +49,20 @@ def merge_options(cfg: Config, options: list[str]) -> None:
                 f"--cfg-options {option}: the config has no key {top!r}. Did you mean {closest!r}?"
             )
         try:
-            cfg.merge_from_dict({key: DictAction._parse_iterable(text)})
+            value = DictAction._parse_iterable(text)
+            if isinstance(value, str) and isinstance(old := _look_up(cfg, key), int | float):
+                raise UsageError(f"--cfg-options {option}: {value!r} is text. Give a value such as {old}.")
+            cfg.merge_from_dict({key: value})
         except (AssertionError, KeyError, TypeError) as error:
             raise UsageError(f"--cfg-options {option}: {error}") from error
+
+
+def _look_up(node: Any, key: str) -> Any:
+    for part in key.split("."):
+        if isinstance(node, list | tuple):
+            node = {str(index): item for index, item in enumerate(node)}
+        node = node.get(part) if isinstance(node, Config | dict) else None
+    return node
 
 
 def set_data_root(cfg: Config, data_root: str) -> None:

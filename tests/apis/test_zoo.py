@@ -61,6 +61,8 @@ def test_bundled_weights_load_by_name_and_by_config(name, tmp_path):
 def test_a_model_is_never_silently_random():
     with pytest.raises(CadvisionError, match="no weights ship"):
         get_model("cadtransformer_hrnet")
+    with pytest.raises(CadvisionError, match="do not fit"):
+        get_model("boundary_attention_lite", "cadtransformer_lite")
 
 
 @pytest.mark.parametrize("device", ["cuda:99", "gpu"])

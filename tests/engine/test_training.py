@@ -11,7 +11,7 @@ from experiments import ROOT, TOY, run, same_weights, scores_of, train
 from mmengine.config import Config
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from cadvision.engine.checkpoints import read_checkpoint
+from cadvision.engine.checkpoints import last_checkpoint, read_checkpoint
 from cadvision.engine.overrides import set_max_iters
 from cadvision.engine.seeding import SeededDataset, batches_from
 
@@ -177,6 +177,13 @@ def test_starting_anew_loses_none_of_an_earlier_runs_checkpoints(whole_run, tmp_
     assert {path.name: path.read_bytes() for path in tmp_path.glob("earlier_run_*/*")} == earlier
 
 
+def test_resuming_takes_the_latest_checkpoint_though_the_pointer_lags(tmp_path):
+    for step in (9, 10):
+        (tmp_path / f"iter_{step}.pth").touch()
+    (tmp_path / "last_checkpoint").write_text(str(tmp_path / "iter_9.pth"))
+    assert last_checkpoint(tmp_path) == tmp_path / "iter_10.pth"
+
+
 def test_a_config_in_the_work_folder_is_left_as_it_is(tmp_path):
     config = toy_with(tmp_path, "# notes")
     train(tmp_path, "--max-iters", 1, config=config)
@@ -195,6 +202,11 @@ def test_a_config_in_the_work_folder_is_left_as_it_is(tmp_path):
         ([TOY, "--cfg-options", "model"], 2, "KEY=VALUE"),
         ([TOY, "--cfg-options", "train_cfg.by_epoch=True"], 2, "counts steps"),
         ([TOY, "--cfg-options", "train_dataloader.dataset.length=0"], 1, "does not fill one batch"),
+        ([TOY, "--cfg-options", "randomness.sed=1"], 2, "'sed'"),
+        ([TOY, "--cfg-options", "optim_wrapper.optimizer.lr=1e-3x"], 2, "'1e-3x' is text"),
+        ([TOY, "--cfg-options", "train_cfg.val_interval=0"], 2, "at least 1"),
+        ([TOY, "--launcher", "pytorch"], 2, "needs torchrun"),
+        ([ROOT / "cadvision/weights/cadtransformer_lite.safetensors"], 2, "holds weights"),
         ([TOY, "--max-iters", 0], 2, "at least 1"),
         ([TOY, "--work-dir", TOY / "under_a_file"], 1, "Choose another --work-dir"),
         (["nothing"], 1, "no such model or config"),

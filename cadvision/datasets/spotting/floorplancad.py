@@ -18,8 +18,8 @@ from cadvision.structures.classes import FLOORPLANCAD
 SPLITS = ("train", "val", "test")
 HOLD_OUT_EVERY = 10
 _WAYS_ON = (
-    "Fetch FloorPlanCAD with `cadvision download floorplancad`, or make plans with "
-    "`cadvision generate plans --count 100 --out DIR` and pass `--data-root DIR`."
+    "Fetch FloorPlanCAD with `cadvision download floorplancad`, or make data with "
+    "`cadvision generate plans --count 100 --out DIR` or `cadvision label` and pass `--data-root DIR`."
 )
 
 
