@@ -4,7 +4,9 @@ _base_ = ["cadtransformer_lite.py"]
 
 load_from = "cadtransformer_lite"
 
-tiles = dict(_delete_=True, type="FloorPlanCADDataset", data_root="data", pipeline=[dict(type="PackDrawing")])
+tiles = dict(
+    _delete_=True, type="FloorPlanCADDataset", data_root="tiles", pipeline=[dict(type="PackDrawing")]
+)
 train_dataloader = dict(
     batch_size=2,
     sampler=dict(shuffle=True),
