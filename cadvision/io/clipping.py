@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 
 from cadvision.structures.drawing import Drawing
-from cadvision.structures.ragged import expand, groups
+from cadvision.structures.ragged import expand, groups, offsets_of
 
 _FLATNESS = 1e-5
 """How far the chain that replaces a cut arc may stray, as a share of the size of what is clipped."""
@@ -48,6 +48,6 @@ def _clip(drawing: Drawing, clip: shapely.Geometry, matrix: np.ndarray) -> tuple
     pieces, rows = pieces[real], crossing[whole[real]]
     cut = flat.take(rows).replace(
         vertices=shapely.get_coordinates(pieces),
-        offsets=np.append(0, np.cumsum(shapely.get_num_coordinates(pieces))),
+        offsets=offsets_of(shapely.get_num_coordinates(pieces)),
     )
     return Drawing.concatenate([drawing.take(inside), cut]), int((~inside).sum()) - len(np.unique(rows))

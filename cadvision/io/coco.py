@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 import orjson
-from PIL import Image
 from pycocotools import mask as masks
 
 from cadvision.io.files import whole_file
+from cadvision.io.image import write_png
 from cadvision.io.takeoff import Takeoff
 from cadvision.ops.rasterise import rasterise
 from cadvision.ops.tiling import clip_segments
@@ -58,10 +58,9 @@ def write_coco(takeoff: Takeoff, path: Path, image_path: Path) -> None:
         ],
         annotations=annotations,
     )
-    with whole_file(path) as scratch, whole_file(image_path) as image_scratch:
-        ink = _ink(segments, height, width).clip(0, 1)
-        Image.fromarray((255 - 255 * ink).astype(np.uint8)).save(image_scratch, compress_level=3)
+    with whole_file(path) as scratch:
         scratch.write_bytes(orjson.dumps(content))
+        write_png(image_path, 1 - _ink(segments, height, width))
 
 
 def _ink(segments: np.ndarray, height: int, width: int) -> np.ndarray:

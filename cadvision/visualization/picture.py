@@ -48,7 +48,7 @@ def _plan(takeoff: Takeoff, scale: float) -> Iterator[str]:
     per_metre = scale / takeoff.metres_per_unit
     decimals = int(np.clip(np.ceil(np.log10(1000 / per_metre)), 2, 6))
     data = chain_data(drawing.replace(vertices=(drawing.vertices - corner) * stretch), decimals)
-    colours = [*(escape(entry.colour) for entry in drawing.classes.entries), IGNORED_COLOUR]
+    colours = [*(entry.colour for entry in drawing.classes.entries), IGNORED_COLOUR]
 
     def paths(rows: np.ndarray) -> Iterator[str]:
         for first in range(0, len(rows), _PRIMITIVES_A_PATH):
@@ -85,7 +85,7 @@ def _legend(takeoff: Takeoff) -> Iterator[str]:
         rows += [(name, colour, "")] * bool((drawing.label == label).any())
     for name, colour, amount in rows:
         yield (
-            f'<rect y="-12" width="14" height="14" rx="3" fill="{escape(colour)}"/>'
+            f'<rect y="-12" width="14" height="14" rx="3" fill="{colour}"/>'
             f'<text x="24">{escape(_shortened(name, 22))}</text>'
             f'<text x="{_LEGEND_WIDTH - 40}" text-anchor="end">{amount}</text>'
         )

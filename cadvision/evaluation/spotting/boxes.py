@@ -9,6 +9,7 @@ from pycocotools.cocoeval import COCOeval
 
 from cadvision.evaluation.spotting.base import SpottingMetric, log_table
 from cadvision.evaluation.spotting.segments import Segments
+from cadvision.ops.clustering import group_boxes
 from cadvision.registry import METRICS
 from cadvision.structures.drawing import Drawing
 
@@ -66,9 +67,7 @@ def thing_boxes(drawing: Drawing, boxes: np.ndarray) -> np.ndarray:
     """Label, score, x, y, width and height of each symbol, from its primitives' ``boxes``."""
     segments = Segments.of(drawing)
     member = segments.owner >= 0
-    low, high = np.full((len(segments), 2), np.inf), np.full((len(segments), 2), -np.inf)
-    np.minimum.at(low, segments.owner[member], boxes[member, :2])
-    np.maximum.at(high, segments.owner[member], boxes[member, 2:])
+    low, high = np.hsplit(group_boxes(boxes[member], segments.owner[member]), 2)
     size = np.maximum(high - low, LEAST_SIDE)
     rows = np.column_stack([segments.label, segments.score, (low + high - size) / 2, size])
     return rows[drawing.classes.is_thing[segments.label]]
