@@ -6,8 +6,8 @@ _base_ = [
     "_base_/default_runtime.py",
 ]
 
-max_iters = 9000
-train_cfg = dict(by_epoch=False, max_iters=max_iters, val_interval=3000)
+max_iters = 6000
+train_cfg = dict(by_epoch=False, max_iters=max_iters, val_interval=6000)
 val_cfg = dict()
 test_cfg = dict()
 optim_wrapper = dict(

@@ -108,7 +108,7 @@ def _stray(d: Dice, width: float, height: float) -> Pen:
         return Pen().put(clutter.shaft(d, d(0.2, 0.5), 0.1).rect(-0.5, -0.1, 0.5, 0.1), d(-x, x) / 2, y - 0.1)
     if kind == "pipe":
         pen, level, bend = Pen(), d(-y, y), d(-x, x)
-        for shift in np.arange(d.randint(1, 3)) * d(0.08, 0.3):
+        for shift in np.arange(d.pick(1, 1, 3)) * d(0.08, 0.3):
             pen.path([(-2 * x, level + shift), (bend - shift, level + shift), (bend - shift, y)]).circle(
                 bend - shift, y, 0.06
             )
@@ -199,7 +199,7 @@ def draw_surroundings(sheet: Sheet, width: float, height: float) -> None:
         kind, family = d.pick(("schedule", _schedule), ("schedule", _schedule), ("elevation", _elevation))
         sheet.place([(kind, family(d))], width + d(1.5, 4), d(0, height / 2))
     if d.chance(0.15):
-        gap, inner = d(3, 6), d(0.2, 0.8)
+        gap, inner = d(3, 6), d(0.5, 1.2)
         border = Pen().rect(-gap, -gap, width + 16, height + gap)
         sheet.add("border", border.rect(-gap - inner, -gap - inner, width + 16 + inner, height + gap + inner))
 

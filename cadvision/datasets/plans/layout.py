@@ -73,9 +73,10 @@ class Wall:
         return point.real, point.imag
 
 
-def lay_out(d: Dice, width: float, height: float) -> tuple[list[Room], list[Wall]]:
+def lay_out(d: Dice, width: float, height: float, scale: float) -> tuple[list[Room], list[Wall]]:
+    """Rooms that fill a rectangle. ``scale`` enlarges the main ones."""
     programme = d.weighted({name: entry[0] for name, entry in PROGRAMMES.items()})
-    rooms = _split(d, (0, 0, width, height), programme, corridors=d.pick(0, 1, 1, 2))
+    rooms = _split(d, (0, 0, width, height), programme, scale, corridors=d.pick(0, 1, 1, 2))
     edge = [room for room in rooms if (room.box[0] == 0 or room.box[2] == width) and room.use != "corridor"]
     for room in d.sample(edge, min(len(edge), len(rooms) // 5, d.randint(0, 3))):
         rooms.remove(room)
@@ -91,7 +92,7 @@ def lay_out(d: Dice, width: float, height: float) -> tuple[list[Room], list[Wall
     return rooms, walls
 
 
-def _split(d: Dice, box: Box, programme: str, corridors: int) -> list[Room]:
+def _split(d: Dice, box: Box, programme: str, scale: float, corridors: int) -> list[Room]:
     x0, y0, x1, y1 = box
     short, long = sorted((x1 - x0, y1 - y0))
     corridor = round(d(1.2, 2.8), 1) if corridors and short > 8 else 0
@@ -99,7 +100,7 @@ def _split(d: Dice, box: Box, programme: str, corridors: int) -> list[Room]:
     low, high = box[axis], box[axis + 2]
     if corridor:
         cut = round(low + (high - low - corridor) * d(0.35, 0.65), 1)
-    elif long > d(*PROGRAMMES[programme][1]) or (long > 2.4 * short and short < 2.6):
+    elif long > scale * d(*PROGRAMMES[programme][1]) or (long > 2.4 * short and short < 2.6):
         cut = round(low + long * d(0.36, 0.64), 1)
     elif long > 4.4 and d.chance(0.25):
         cut = round(d.pick(low + d(1.6, 3.2), high - d(1.6, 3.2)), 1)
@@ -113,7 +114,7 @@ def _split(d: Dice, box: Box, programme: str, corridors: int) -> list[Room]:
     rooms = [
         room
         for side in (part(low, cut), part(after, high))
-        for room in _split(d, side, programme, max(0, corridors - 1))
+        for room in _split(d, side, programme, scale, max(0, corridors - 1))
     ]
     return [*rooms, Room(part(cut, after), "corridor")] if corridor else rooms
 

@@ -41,7 +41,8 @@ _OUTER_DOORS = {
 }
 
 
-def add_openings(sheet: Sheet, rooms: list[Room], walls: list[Wall]) -> None:
+def add_openings(sheet: Sheet, rooms: list[Room], walls: list[Wall], blind: bool) -> None:
+    """A ``blind`` plan leaves its outer walls almost unbroken."""
     d = sheet.dice
     for room in rooms:
         if room.use in ("corridor", "shaft"):
@@ -54,6 +55,8 @@ def add_openings(sheet: Sheet, rooms: list[Room], walls: list[Wall]) -> None:
     glazed, curtain = d.pick(0.0, 0.6, 0.8, 0.9, 0.9, 0.95), d.maybe(0.15, 0.2, 0.7)
     for wall in walls:
         outside = 1 if wall.left is None else -1
+        if blind and d.chance(0.9):
+            continue
         if not wall.outer:
             if d.chance(0.04):
                 _windows(sheet, wall, outside)

@@ -16,17 +16,21 @@ from cadvision.structures.drawing import Drawing
 
 
 def generate_plan(seed: int, index: int = 0) -> Drawing:
-    """Plan ``index`` of the series ``seed``: a labelled building of 12 to 28 m, in metres."""
+    """Plan ``index`` of the series ``seed``: a labelled building of 12 to 50 m, in metres."""
     d = Dice(f"{seed} {index}")
     sheet, width, height = Sheet(d), round(d(14, 28), 1), round(d(12, 20), 1)
-    rooms, walls = lay_out(d, width, height)
+    # A third are shells: large plain rooms and long unbroken walls, with little drawn over them.
+    shell = d.chance(0.33)
+    scale = d(1.0, 1.8) if shell else 1.0
+    width, height = round(width * scale, 1), round(height * scale**0.5, 1)
+    rooms, walls = lay_out(d, width, height, scale)
     grid = _grid(d, rooms)
     columns = [(x, y) for x in grid[0] for y in grid[1] if d.chance(0.9)] if d.chance(0.45) else []
     for room in rooms:
         room.taken += [(x - 0.3, y - 0.3, x + 0.3, y + 0.3) for x, y in columns]
-    add_openings(sheet, rooms, walls)
+    add_openings(sheet, rooms, walls, blind=shell and d.chance(0.4))
     blocked = [complex(*wall.at((low + high) / 2)) for wall in walls for low, high, _ in wall.openings]
-    style = d.weighted(WALL_STYLES)
+    style = "single" if shell and d.chance(0.2) else d.weighted(WALL_STYLES)
     draw_walls(
         sheet,
         walls,
@@ -35,14 +39,15 @@ def generate_plan(seed: int, index: int = 0) -> Drawing:
     )
     if d.chance(0.12):
         draw_curved_wall(sheet, d(4, width - 4), 0, d(0.15, 0.35))
-    bare = d.chance(0.5 if style == "single" else 0.25)
+    bare = d.chance(0.6 if shell else 0.1)
     for room in rooms:
         furnish(sheet, room, bare)
     if d.chance(0.15 if style == "single" else 0.6):
         draw_axes(sheet, grid, (width, height))
-    if d.chance(0.8):
+    if d.chance(0.4 if shell else 0.8):
         draw_over_rooms(sheet, rooms, walls)
-    draw_surroundings(sheet, width, height)
+    if style != "single" or d.chance(0.3):
+        draw_surroundings(sheet, width, height)
     return draft(sheet)
 
 

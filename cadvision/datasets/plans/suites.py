@@ -83,10 +83,10 @@ def dining(d: Dice, longest: int = 3) -> list[Item]:
     else:
         count, depth = d.randint(1, longest), d(0.75, 1.0 + 0.1 * longest)
         width = count * step + d(0.1, 0.4)
-        top = furniture.table(d, width, depth, oval=count > 1 and d.chance(0.1))
+        top = furniture.table(d, width, depth, oval=count > 1 and d.chance(0.15))
         seats = row([_facing(seat, 0, 0, angle, depth / 2 + gap) for angle in (0, PI)], count, step)
         seats += [_facing(seat, 0, 0, angle, width / 2 + gap) for angle in d.pick((), (PI / 2, -PI / 2))]
-    if d.chance(0.15):
+    if d.chance(0.25):
         cover = furniture.place_setting(d)
         for _, pen in seats:
             spot = complex(*np.reshape(pen.box, (2, 2)).mean(0))

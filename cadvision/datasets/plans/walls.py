@@ -93,7 +93,7 @@ def draw_walls(sheet: Sheet, walls: list[Wall], columns: list[tuple[float, float
         )
         away = d(0.4, 2.5) - 3
         ring = outline(shapely.buffer(shell, away, join_style="mitre"))
-        if d.chance(0.3):  # a garden wall
+        if d.chance(0.5):  # a garden wall
             sheet.add(
                 "wall", ring.put(outline(shapely.buffer(shell, away + d(0.12, 0.3), join_style="mitre")))
             )

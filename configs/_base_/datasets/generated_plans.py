@@ -4,7 +4,7 @@ train_pipeline = [
     dict(type="FlipDrawing"),
     dict(type="RotateDrawing", any_angle=0.22),
     dict(type="CropDrawing", size=11.52),
-    dict(type="ExplodeDrawing", layers=0.1, blocks=0.2, both=0.4),
+    dict(type="ExplodeDrawing", layers=0.12, blocks=0.2, both=0.55),
     dict(type="PackDrawing"),
 ]
 train_dataloader = dict(
