@@ -6,7 +6,14 @@ import shapely
 from hypothesis import strategies as st
 
 from cadvision.io.dxf.reader import drawing_of
-from cadvision.structures.drawing import Drawing, arc_vertices
+from cadvision.structures.drawing import Drawing
+
+
+def arc_vertices(centre, u, v, start):
+    """The three vertices (…×3×2) of the arcs ``centre + u cos t + v sin t`` that begin at ``t = start``."""
+    centre, u, v = (np.asarray(part, np.float64) for part in (centre, u, v))
+    cos, sin = np.cos(start)[..., None], np.sin(start)[..., None]
+    return np.stack(np.broadcast_arrays(centre, centre + u * cos + v * sin, centre + v * cos - u * sin), -2)
 
 
 def outline(drawing, tolerance=1e-4):

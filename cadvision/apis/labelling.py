@@ -60,11 +60,11 @@ def apply_rules(drawing: Drawing, rules: Rules) -> Labelled:
 def cut_tiles(drawing: Drawing) -> Iterator[Drawing]:
     """Overlapping framed tiles, turned upright as the spotter turns a sheet. Primitives stay whole."""
     sheet = drawing.in_metres()
-    sheet = sheet.transform(rotation(-main_direction(sheet, longest=3.0)))
+    sheet = sheet.transform(rotation(-main_direction(sheet)))
     sheet = sheet.transform(np.eye(2), -sheet.bounds[:2])
     for window, rows in cover(sheet, TILE_METRES, MARGIN_METRES):
         near = sheet.take(np.sort(rows))
-        tile = near.take(touching(near, window, 0.002))
+        tile = near.take(touching(near, window))
         if (tile.label != IGNORE).any():
             yield tile.replace(frame=tuple(window.tolist()))
 

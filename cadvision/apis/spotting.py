@@ -1,17 +1,18 @@
 """Spotting symbols in a drawing."""
 
+import os
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 
 from cadvision.apis.spot_result import SpotResult
-from cadvision.apis.units import infer_unit
+from cadvision.apis.units import doubt_about, infer_unit
 from cadvision.apis.zoo import get_model
-from cadvision.errors import UsageError
+from cadvision.errors import CadvisionError, UsageError
+from cadvision.io.formats import DEFAULT_SPOT_MODEL
 from cadvision.io.read import read_drawing
 from cadvision.structures.drawing import Drawing
 from cadvision.structures.units import metres_per
-
-DEFAULT_MODEL = "cadtransformer_lite"
 
 
 class SpottingInferencer:
@@ -23,11 +24,11 @@ class SpottingInferencer:
     """
 
     def __init__(
-        self, model: str | Path = DEFAULT_MODEL, weights: str | Path | None = None, device: str = "cpu"
+        self, model: str | Path = DEFAULT_SPOT_MODEL, weights: str | Path | None = None, device: str = "cpu"
     ) -> None:
         self.model = get_model(model, weights, device)
         if not hasattr(self.model, "spot"):
-            raise UsageError(f"{model}: is not a spotting model. Try {DEFAULT_MODEL}.")
+            raise UsageError(f"{model}: is not a spotting model. Try {DEFAULT_SPOT_MODEL}.")
 
     def __call__(
         self,
@@ -41,18 +42,32 @@ class SpottingInferencer:
             units: mm, cm, m, in, ft, or the metres in one drawing unit. Inferred if None.
             progress: Called with the tiles done and the tiles in all.
         """
+        if not isinstance(source, str | os.PathLike | Drawing):
+            raise UsageError(f"Give one path or Drawing at a time, not a {type(source).__name__}.")
         given = None if units is None else metres_per(units)
         drawing, path = (source, "drawing") if isinstance(source, Drawing) else (read_drawing(source), source)
         metres, reason = (given, "as given") if given else infer_unit(drawing, self.model)
-        return SpotResult(self.model.spot(drawing.replace(metres_per_unit=metres), progress), path, reason)
+        drawing = drawing.replace(metres_per_unit=metres)
+        try:
+            found = self.model.spot(drawing, progress)
+        except CadvisionError as error:
+            raise CadvisionError(f"{path}: {error}") from error
+        return SpotResult(found.replace(warnings=[*found.warnings, *doubt_about(drawing)]), path, reason)
 
 
 def spot(
     source: str | Path | Drawing,
     units: str | float | None = None,
-    model: str | Path = DEFAULT_MODEL,
+    model: str | Path = DEFAULT_SPOT_MODEL,
     weights: str | Path | None = None,
     device: str = "cpu",
 ) -> SpotResult:
-    """Find the symbols in one drawing. For many, a ``SpottingInferencer`` loads the model only once."""
-    return SpottingInferencer(model, weights, device)(source, units)
+    """Find the symbols in one drawing. See :class:`SpottingInferencer` for the arguments."""
+    bundled = weights is None and model == DEFAULT_SPOT_MODEL  # a user's files may change between calls
+    inferencer = _default_inferencer(device) if bundled else SpottingInferencer(model, weights, device)
+    return inferencer(source, units)
+
+
+@lru_cache(maxsize=1)
+def _default_inferencer(device: str) -> SpottingInferencer:
+    return SpottingInferencer(device=device)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 _SWING, _SWINGS = 0.85, (0.52, 1.4)
 _WALL, _WALLS = 0.12, (0.012, 1.0)
 _LONG_LINES = (0.4, 60.0)
+_USUAL_SWINGS = (0.68, 1.02)
+_PAGE_SCALES = (1, 20, 50, 100, 200, 500, 1000)
 _ENOUGH_SWINGS = 3
 _TRIAL_TILES, _TRIAL_METRES = 3, 11.52
 _FIRST_BONUS = 1.2  # for the unit that geometry and header favour
@@ -30,17 +32,18 @@ def infer_unit(drawing: Drawing, model: "CADTransformer | None" = None) -> tuple
     fallback = (hint, "from the header") if hint else (METRES["mm"], "assumed, as nothing shows the scale")
     if not drawing.lengths.any():
         return fallback
-    # Lines count by their length, short of letting one stray outweigh the rest.
-    weights = drawing.lengths.clip(0, np.quantile(drawing.lengths, 0.98, method="lower") or None)
-    long = np.quantile(drawing.lengths, 0.6, weights=weights, method="inverted_cdf")
+    long = _long_line(drawing)
     units = _fitting(usual, long, _LONG_LINES)
 
     reason = "from the size of walls and rooms"
     if len(radii := swing_radii(drawing)):
         radius, count = commonest(radii, 1.8)
-        fitting = sorted(
-            _fitting(units, radius, _SWINGS), key=lambda unit: abs(np.log(unit * radius / _SWING))
-        )
+        fitting = _fitting(units, radius, _SWINGS)
+        if drawing.y_down:  # a page, on which a near miss is more likely an odd scale than odd doors
+            fitting = _fitting(
+                [hint * scale for scale in _PAGE_SCALES] if hint else units, radius, _USUAL_SWINGS
+            )
+        fitting.sort(key=lambda unit: abs(np.log(unit * radius / _SWING)))
         # What is not drawn to scale, such as an SVG on paper, has a unit of its own.
         own = (
             _fitting([_SWING / radius], long, _LONG_LINES)
@@ -66,6 +69,22 @@ def infer_unit(drawing: Drawing, model: "CADTransformer | None" = None) -> tuple
     return units[best], reason if best == 0 else "the scale at which most is recognised"
 
 
+def doubt_about(drawing: Drawing) -> list[str]:
+    """A warning if, in the unit that it has been given, the drawing is not of a building's size."""
+    long = _long_line(drawing.in_metres()) if drawing.lengths.any() else 1.0
+    if _LONG_LINES[0] / 2 <= long <= _LONG_LINES[1] * 2:
+        return []
+    return [
+        f"in this unit its longer lines measure {long:.3g} m, which is unlike a floor plan. Check the unit."
+    ]
+
+
+def _long_line(drawing: Drawing) -> float:
+    """A typical length, with lines counting by their length, short of letting one stray outweigh the rest."""
+    weights = drawing.lengths.clip(0, np.quantile(drawing.lengths, 0.98, method="lower") or None)
+    return float(np.quantile(drawing.lengths, 0.6, weights=weights, method="inverted_cdf"))
+
+
 def _fitting(units: list[float], size: float, believed: tuple[float, float]) -> list[float]:
     return [unit for unit in units if believed[0] <= unit * size <= believed[1]]
 
@@ -82,7 +101,7 @@ def _recognised(model: "CADTransformer", drawing: Drawing) -> float:
     shares = []
     for centre in anchors[order[picks]]:
         window = np.hstack([centre - _TRIAL_METRES / 2, centre + _TRIAL_METRES / 2])
-        rows = touching(sheet, window, 0.002)
+        rows = touching(sheet, window)
         scores, _ = model.score(sheet.take(rows).replace(frame=tuple(window)))
         sure = scores[:, 1:] ** 4 @ np.where(model.classes.is_thing[1:], 1, 0.5)
         shares.append(np.average(sure, weights=weights[rows] + 1e-9))

@@ -38,7 +38,7 @@ def chains(ends: np.ndarray, tolerance: float) -> tuple[np.ndarray, np.ndarray]:
     return components(len(ends), pairs[::2], pairs[1::2]), degree.reshape(-1, 2)
 
 
-def main_direction(drawing: Drawing, longest: float) -> float:
+def main_direction(drawing: Drawing, longest: float = 3.0) -> float:
     """The angle in [-45°, 45°) that most straight lines follow or cross, none counting beyond ``longest``."""
     lines = (drawing.counts == 2) & ~drawing.is_arc
     if not lines.any():

@@ -24,7 +24,7 @@ def clip_segments(segments: np.ndarray, window: np.ndarray) -> tuple[np.ndarray,
     return start[inside, None] + along[inside, None] * shares, inside
 
 
-def touching(drawing: Drawing, window: np.ndarray, tolerance: float) -> np.ndarray:
+def touching(drawing: Drawing, window: np.ndarray, tolerance: float = 0.002) -> np.ndarray:
     """Indices of the primitives that have a part inside the window."""
     x0, y0, x1, y1 = drawing.boxes.T
     rows = np.flatnonzero((x0 <= window[2]) & (y0 <= window[3]) & (x1 >= window[0]) & (y1 >= window[1]))

@@ -264,8 +264,6 @@ class Drawing:
         return centre + u * np.cos(angles)[..., None] + v * np.sin(angles)[..., None]
 
 
-def arc_vertices(centre: Any, u: Any, v: Any, start: Any) -> np.ndarray:
-    """The three vertices (…×3×2) of the arcs ``centre + u cos t + v sin t`` that begin at ``t = start``."""
-    centre, u, v = (np.asarray(part, np.float64) for part in (centre, u, v))
-    cos, sin = np.cos(start)[..., None], np.sin(start)[..., None]
-    return np.stack(np.broadcast_arrays(centre, centre + u * cos + v * sin, centre + v * cos - u * sin), -2)
+def length_weight(metres: np.ndarray) -> np.ndarray:
+    """What a primitive of this length counts for in FloorPlanCAD's metrics."""
+    return np.log1p(metres / 0.1)

@@ -17,7 +17,7 @@ def metres_per(units: str | float) -> float:
         metres = METRES.get(str(units).lower()) or float(units)
     except ValueError:
         metres = math.nan
-    if not 0 < metres < math.inf:
+    if not 1e-7 <= metres <= 1e3:
         raise UsageError(
             f"'{units}' is not a unit. Give {', '.join(METRES)}, or the metres in one drawing unit."
         )

@@ -10,7 +10,7 @@ import pytest
 import cadvision
 from cadvision.apis.units import infer_unit
 from cadvision.datasets.plans.plan import generate_plan
-from cadvision.errors import UsageError
+from cadvision.errors import CadvisionError, UsageError
 from cadvision.evaluation.spotting.panoptic import PanopticMetric, quality
 from cadvision.io.read import read_drawing
 from cadvision.ops.geometry import rotation
@@ -59,6 +59,26 @@ def test_the_unit_is_found_without_any_arc(spotter, plan, unit):
 
 def test_a_plan_on_paper_gets_a_scale_of_its_own(spotter, plan):
     assert infer_unit(in_unit(plan, 0.1, y_down=True), spotter.model)[0] == pytest.approx(0.1, rel=0.25)
+
+
+def test_a_page_takes_a_usual_scale(spotter, plan):
+    point = 0.0254 / 72
+    assert (
+        infer_unit(in_unit(plan, 100 * point, y_down=True, unit_hint=point), spotter.model)[0] == 100 * point
+    )
+
+
+def test_an_absurd_unit_is_doubted_and_too_many_tiles_are_refused(spotter):
+    assert "3e+03 m" in spotter(Drawing.from_lines([[[0, 0], [3000, 0]]]), units="m").drawing.warnings[0]
+    specks = np.indices((150, 150)).reshape(2, -1).T[:, None] * 100.0 + [[0, 0], [1, 0]]
+    with pytest.raises(CadvisionError, match="22,500 tiles"):
+        spotter(Drawing.from_lines(specks), units="m")
+
+
+def test_a_layer_for_each_line_is_like_no_layers(spotter, plan):
+    layers = (np.arange(len(plan)), np.zeros(len(plan), int))
+    each, none = (spotter.model.spot(plan.replace(layer=layer)).label for layer in layers)
+    assert (each == none).all()
 
 
 def test_given_units_overrule_and_must_make_sense(spotter):

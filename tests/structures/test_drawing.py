@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 import shapely
+from drawings import arc_vertices
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cadvision.structures.drawing import TURN, Drawing, arc_vertices
+from cadvision.structures.drawing import TURN, Drawing
 
 
 def mixed():

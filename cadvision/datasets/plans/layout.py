@@ -10,7 +10,7 @@ from cadvision.datasets.plans.dice import Dice
 from cadvision.datasets.plans.pen import PI, Box
 
 # How common each kind of building is, the range of its rooms' longer side, and what its larger rooms are for.
-PROGRAMMES = {
+PROGRAMMES: dict[str, tuple[float, tuple[float, float], dict[str, float]]] = {
     "flats": (5, (3.4, 6.0), {"bedroom": 4, "living": 3, "kitchen": 2, "bathroom": 1.5, "office": 0.5}),
     "hotel": (2, (4.5, 9.0), {"bedroom": 5, "dining": 2, "living": 1, "kitchen": 0.6, "toilets": 1}),
     "office": (3, (4.5, 11.0), {"office": 5, "meeting": 2, "living": 1, "toilets": 1.5, "kitchen": 0.4}),

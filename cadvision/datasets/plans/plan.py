@@ -56,7 +56,7 @@ def generate_tile(seed: int, index: int = 0) -> Drawing:
     plan = generate_plan(seed, index)
     centre = np.median(plan.midpoints[plan.label != BACKGROUND], axis=0).round(1)
     frame = np.hstack([centre - 7, centre + 7])
-    return plan.take(touching(plan, frame, 0.002)).replace(frame=tuple(frame.tolist()))
+    return plan.take(touching(plan, frame)).replace(frame=tuple(frame.tolist()))
 
 
 def _grid(d: Dice, rooms: list[Room]) -> Grid:

@@ -89,7 +89,7 @@ class CropDrawing(BaseTransform):
             first, last = np.array(drawing.frame[:2]), np.array(drawing.frame[2:]) - self.size
             low = low.clip(np.minimum(first, last), np.maximum(first, last))
         window = np.hstack([low, low + self.size])
-        cropped = drawing.take(touching(drawing, window - [-0.01, -0.01, 0.01, 0.01], 0.002))
+        cropped = drawing.take(touching(drawing, window - [-0.01, -0.01, 0.01, 0.01]))
         return results | dict(drawing=cropped.replace(frame=tuple(window.tolist())))
 
 

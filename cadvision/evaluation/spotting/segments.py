@@ -6,13 +6,11 @@ import numpy as np
 
 from cadvision.ops.clustering import number
 from cadvision.structures.classes import BACKGROUND
-from cadvision.structures.drawing import Drawing
-
-LENGTH_UNIT = 0.1  # metres: FloorPlanCAD's unit
+from cadvision.structures.drawing import Drawing, length_weight
 
 
 def primitive_weights(drawing: Drawing) -> np.ndarray:
-    return np.log1p(drawing.in_metres().lengths / LENGTH_UNIT)
+    return length_weight(drawing.in_metres().lengths)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from cadvision.models.spotting.layers import Linear
+from cadvision.models.layers import Linear
 from cadvision.ops.neighborhood_attention import neighborhood_attention
 
 CACHED_PLACES = 8192  # how many go through the MLP at once, so that its activations stay in the cache

@@ -17,6 +17,7 @@ from cadvision.structures.samples import SpottingSample
 from cadvision.structures.tile import Tile, TileBatch
 
 Config = dict[str, Any]
+_MANY_LAYERS = 100  # beyond this, with only a few primitives on each, they are objects and not trades
 # Drawings are full of round figures. This keeps them off the borders of pixels, cells and tiles, where
 # rounding errors would decide.
 _OFF_GRID = np.array([0.0123456, 0.0165432])
@@ -89,7 +90,7 @@ class CADTransformer(BaseModel):
             )
         pairs = self._tiles(inputs)
         if not pairs:
-            return dict(loss_semantic=sum(0 * weight.sum() for weight in self.parameters()))
+            return dict(loss_semantic=0 * torch.stack([weight.sum() for weight in self.parameters()]).sum())
         batch = self._stack([tile for _, tile in pairs])
         logits, offsets = self._forward(batch)
         labels = torch.from_numpy(np.concatenate([drawing.label[tile.leader] for drawing, tile in pairs]))
@@ -123,10 +124,12 @@ class CADTransformer(BaseModel):
     def place(self, drawing: Drawing) -> Drawing:
         """In metres and, unless it is a framed tile, in a position that its geometry alone decides."""
         sheet = drawing.in_metres().replace(classes=self.classes)
+        if len(np.unique(sheet.layer)) > max(_MANY_LAYERS, len(sheet) / 10):
+            sheet = sheet.replace(layer=np.zeros_like(sheet.layer))
         if sheet.frame is not None:
             return sheet
         if self.upright:
-            sheet = sheet.transform(rotation(-main_direction(sheet, longest=3.0)))
+            sheet = sheet.transform(rotation(-main_direction(sheet)))
         core = self.tiler.size - 2 * self.tiler.margin
         centred = (sheet.vertices - centre_of(sheet, reach=5000.0)).round(7)
         return sheet.replace(vertices=centred + (core / 2 + _OFF_GRID))

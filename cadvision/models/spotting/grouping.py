@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cadvision.ops.clustering import group_mean, mean_shift, number
+from cadvision.ops.clustering import group_mean, mean_shift
 from cadvision.registry import MODELS
 from cadvision.structures.classes import ClassTable
 from cadvision.structures.drawing import Drawing
@@ -19,7 +19,9 @@ class MeanShiftGrouper:
     def __call__(self, drawing: Drawing, scores: np.ndarray, centres: np.ndarray) -> Drawing:
         """``drawing``, which is in metres, with its label, symbol and score columns filled in."""
         label, ones = scores.argmax(1), np.ones(len(drawing))
-        return labelled(drawing, scores, label, cluster(drawing.classes, label, centres, ones), ones)
+        symbol, score = cluster(drawing.classes, label, centres, ones), scores.max(1).astype(np.float64)
+        mean = group_mean(score[:, None], symbol + 1, ones)[symbol + 1, 0]
+        return drawing.replace(label=label, symbol=symbol, score=np.where(symbol < 0, score, mean))
 
 
 def cluster(classes: ClassTable, label: np.ndarray, centres: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -31,14 +33,3 @@ def cluster(classes: ClassTable, label: np.ndarray, centres: np.ndarray, weights
             symbol[rows] = count + mean_shift(centres[rows, :2], entry.radius, weights[rows])
             count = symbol[rows].max() + 1
     return symbol
-
-
-def labelled(
-    drawing: Drawing, scores: np.ndarray, label: np.ndarray, symbol: np.ndarray, weights: np.ndarray
-) -> Drawing:
-    """Fill in the columns. A symbol's score is the mean of its primitives' scores for its class."""
-    score, thing = scores[np.arange(len(label)), label].astype(np.float64), symbol >= 0
-    symbol = symbol.copy()
-    symbol[thing] = number(symbol[thing])
-    score[thing] = group_mean(score[thing, None], symbol[thing], weights[thing])[symbol[thing], 0]
-    return drawing.replace(label=label, symbol=symbol, score=score)

@@ -5,7 +5,7 @@ import torch
 import torch.nn.functional as F
 from torch import nn
 
-from cadvision.models.spotting.layers import Linear, Mlp
+from cadvision.models.layers import Linear, Mlp
 from cadvision.ops.clustering import group_boxes, group_mean, number
 from cadvision.registry import MODELS
 from cadvision.structures.classes import IGNORE

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cadvision.errors import CadvisionError
 from cadvision.models.spotting.features import describe, log_size
 from cadvision.ops.clustering import number
 from cadvision.ops.knn import endpoint_knn, spaced_knn
 from cadvision.ops.rasterise import rasterise
 from cadvision.ops.tiling import clip_segments, cover, touching
 from cadvision.registry import MODELS
-from cadvision.structures.drawing import Drawing
+from cadvision.structures.drawing import Drawing, length_weight
 from cadvision.structures.ragged import expand
 from cadvision.structures.tile import Tile
 
+MAX_TILES = 20_000
 _MAX_SAMPLES = 12
 _FRAME_SLACK = 1.25
 _SAME_METRES = 0.0043
@@ -54,7 +56,13 @@ class Tiler:
             corners = np.vstack([frame, outside]).reshape(-1, 2)
             if np.ptp(corners, axis=0).max() <= _FRAME_SLACK * self.size:
                 return [(np.hstack([corners.min(0), corners.max(0)]), np.arange(len(drawing)))]
-        return cover(drawing, self.size, self.margin)
+        windows = cover(drawing, self.size, self.margin)
+        if len(windows) > MAX_TILES:
+            raise CadvisionError(
+                f"covers {len(windows):,} tiles of {self.size:g} m, and the limit is {MAX_TILES:,}. "
+                "Check the unit, or split the drawing."
+            )
+        return windows
 
     def tile(self, drawing: Drawing, window: np.ndarray, rows: np.ndarray) -> Tile:
         """Encode one of ``windows``."""
@@ -91,7 +99,7 @@ class Tiler:
             trust=(pieces.lengths + 1e-6) * depth.clip(0.03, 1.5) ** 2,
             leader=rows[leader],
             positions=positions[leader],
-            weights=np.bincount(token, np.log1p(pieces.lengths / 0.1)),
+            weights=np.bincount(token, length_weight(pieces.lengths)),
             samples=samples,
             sample_token=sample_token,
             features=features[leader] if self.geometry else np.zeros((len(leader), 0)),

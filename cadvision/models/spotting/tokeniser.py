@@ -7,8 +7,8 @@ import torch.nn.functional as F
 from mmengine.model import BaseModule
 
 from cadvision.errors import UsageError
+from cadvision.models.layers import Linear, Mlp
 from cadvision.models.spotting.features import GEOMETRY_FEATURES
-from cadvision.models.spotting.layers import Linear, Mlp
 from cadvision.registry import MODELS
 from cadvision.structures.tile import TileBatch
 
@@ -30,12 +30,12 @@ class RasterTokeniser(BaseModule):
         if backbone is None and not geometry:
             raise UsageError("a tokeniser without a backbone needs geometry=True in the tiler")
         self.pixel = pixel
-        self.backbone = backbone and MODELS.build(backbone).to(memory_format=torch.channels_last)
+        self.backbone: Any = backbone and MODELS.build(backbone).to(memory_format=torch.channels_last)
         self.project = Linear(sum(self.backbone.out_channels), width) if self.backbone else None
         self.geometry = Mlp(GEOMETRY_FEATURES, width, width) if geometry else None
 
     def forward(self, batch: TileBatch) -> torch.Tensor:
-        tokens = self.geometry(batch.features) if self.geometry else 0
+        tokens: Any = self.geometry(batch.features) if self.geometry else 0
         if self.backbone is None or self.project is None:
             return tokens
         images = batch.images

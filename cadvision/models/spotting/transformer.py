@@ -8,8 +8,8 @@ from mmengine.model import BaseModule
 from torch import nn
 
 from cadvision.errors import UsageError
+from cadvision.models.layers import Linear, Mlp, pool
 from cadvision.models.pretrained import load_vit_blocks
-from cadvision.models.spotting.layers import Linear, Mlp, pool
 from cadvision.ops.knn_attention import knn_attention
 from cadvision.registry import MODELS
 from cadvision.structures.tile import TileBatch

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import cKDTree
 
-from cadvision.models.spotting.grouping import cluster, labelled
+from cadvision.models.spotting.grouping import cluster
 from cadvision.ops.clustering import group_boxes, group_mean, group_sum, number
 from cadvision.ops.geometry import components
 from cadvision.registry import MODELS
-from cadvision.structures.drawing import Drawing
+from cadvision.structures.drawing import Drawing, length_weight
 
 _ROUNDS = 3
 _RAREST = 0.02  # added to a class's share of a group, so that a sure exception can stand
@@ -44,7 +44,7 @@ class VotingGrouper:
         if not len(drawing):
             return drawing
         weights, is_thing = (
-            np.log1p(drawing.lengths / 0.1).astype(np.float32) + 1e-6,
+            length_weight(drawing.lengths).astype(np.float32) + 1e-6,
             drawing.classes.is_thing,
         )
         scores, voted = self._vote(drawing, scores, weights)
@@ -52,7 +52,7 @@ class VotingGrouper:
         symbol = cluster(drawing.classes, label, centres, weights)
         thing = np.flatnonzero(symbol >= 0)
         if not len(thing):
-            return labelled(drawing, scores, label, symbol, weights)
+            return drawing.replace(label=label, symbol=symbol, score=scores.max(1).astype(np.float64))
 
         members = _Members(scores[thing], centres[thing], drawing.boxes[thing], weights[thing])
         radius = np.zeros(symbol.max() + 1)
@@ -62,11 +62,11 @@ class VotingGrouper:
         score = members.mean(members.scores, own)[np.arange(len(winner)), winner] * members.filled(own)
         kept = (score >= self.least_score)[own]
         label[thing] = np.where(kept, winner[own], (voted[thing] * ~is_thing).argmax(1))
-        symbol[thing] = np.where(kept, own, -1)
-        found = labelled(drawing, scores, label, symbol, weights)
-        shown = found.score.copy()
+        symbol[thing] = -1
+        symbol[thing[kept]] = number(own[kept])
+        shown = scores[np.arange(len(label)), label].astype(np.float64)
         shown[thing[kept]] = score[own[kept]]
-        return found.replace(score=shown)
+        return drawing.replace(label=label, symbol=symbol, score=shown)
 
     def _vote(
         self, drawing: Drawing, scores: np.ndarray, weights: np.ndarray

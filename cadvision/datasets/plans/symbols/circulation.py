@@ -3,7 +3,7 @@
 import math
 
 from cadvision.datasets.plans.dice import Dice
-from cadvision.datasets.plans.pen import PI, Pen
+from cadvision.datasets.plans.pen import PI, Pen, Point
 
 
 def stairs(d: Dice, width: float, length: float) -> Pen:
@@ -85,7 +85,8 @@ def _quarter_turn(d: Dice, width: float, length: float) -> Pen:
     side, style, x = d(0.8, min(1.4, width / 2)), d.getrandbits(32), width / 2
     pen = Pen().put(_flight(Dice(style), side, length - side, False, d.chance(0.5)), side / 2 - x)
     pen.put(_flight(Dice(style), side, width - side, d.chance(0.3)), side - x, length - side / 2, -PI / 2)
-    for corner in d.pick([], [(0, 0)], [(0, 0.42), (0.42, 0)]):
+    winders: list[list[Point]] = [[], [(0, 0)], [(0, 0.42), (0.42, 0)]]
+    for corner in d.choice(winders):
         pen.line(side - x, length - side, corner[0] * side - x, length - corner[1] * side)
     return pen.path([(-x, length - side), (-x, length), (side - x, length)])
 
