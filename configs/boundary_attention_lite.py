@@ -11,8 +11,9 @@ model = dict(
     iterations=1,
     range_per_channel=False,
     feedback_gradient=False,
-    tile_size=640,
+    tile_size=512,
     tile_margin=64,
+    second_look=0.15,
     loss=dict(type="JunctionFitLoss", earlier=0.3, color=0, window=0.03),
 )
 

@@ -37,7 +37,7 @@ class BoundaryResult:
     @property
     def field(self) -> JunctionField:
         """Its first patch is centred on the image's first pixel."""
-        return replace(self._maps.field, origin=(0, 0))
+        return replace(self._maps.fields[0], origin=(0, 0))
 
     @cached_property
     def boundaries(self) -> np.ndarray:

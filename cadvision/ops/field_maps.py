@@ -1,6 +1,7 @@
 """The maps that one image's junction field gives, cut back to the image."""
 
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 from torch import Tensor
@@ -15,11 +16,12 @@ class FieldMaps:
     """Every method renders anew, at ``scale`` samples to a pixel.
 
     Attributes:
-        padded: 1×3×H'×W', the image with a patch radius added above and to the left, in which ``field`` lies.
+        fields: One estimate or more, whose maps are averaged.
+        padded: 1×3×H'×W', the image with a patch radius added above and to the left, in which the fields lie.
         shape: Height and width of the image itself.
     """
 
-    field: JunctionField
+    fields: list[JunctionField]
     padded: Tensor
     shape: tuple[int, int]
 
@@ -40,8 +42,11 @@ class FieldMaps:
         return find_ridges(self._render("boundary", scale) * float(not flat), scale)
 
     def _render(self, name: str, scale: int, variance: bool = False) -> np.ndarray:
-        field = replace(self.field, grid=replace(self.field.grid, boundary_width=BOUNDARY_WIDTH))
-        maps = render(field, self.padded, [name], [name] * variance, scale)
-        start, (height, width) = field.grid.radius * scale, self.shape
-        values = maps[f"{name}_variance" if variance else name][0]
-        return values[..., start : start + height * scale, start : start + width * scale].cpu().numpy()
+        grid, (height, width) = replace(self.fields[0].grid, boundary_width=BOUNDARY_WIDTH), self.shape
+        key, start = f"{name}_variance" if variance else name, grid.radius * scale
+        maps = (
+            render(replace(f, grid=grid), self.padded, [name], [name] * variance, scale)[key]
+            for f in self.fields
+        )
+        mean = reduce(Tensor.add_, maps).div_(len(self.fields))
+        return mean[0, ..., start : start + height * scale, start : start + width * scale].cpu().numpy()

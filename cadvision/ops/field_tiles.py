@@ -17,7 +17,7 @@ def tiled_field(
     size: int,
     margin: int,
     period: int,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> JunctionField:
     """Junctions are joined and not pictures, so slicing blends what little neighbouring tiles differ in.
 
@@ -54,6 +54,5 @@ def tiled_field(
             ]
         for target, piece in zip(whole, pieces):
             target[:, to_rows, to_columns] = piece
-        if progress:
-            progress(done + 1, len(tiles))
+        progress(done + 1, len(tiles))
     return JunctionField(whole[0], whole[1] if len(whole) > 1 else None, grid, (grid.radius, grid.radius))

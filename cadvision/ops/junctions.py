@@ -1,6 +1,7 @@
 """Junction rendering: wedge supports, distance, boundary and window over each patch, at any resolution."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
 
 import torch
@@ -22,6 +23,14 @@ def ray_angles(junctions: Tensor) -> Tensor:
     """…×(M+4) → …×M: each ray lies at θ plus the wedges before it."""
     wedges = junctions[..., 2:-2]
     return torch.atan2(junctions[..., 1:2], junctions[..., :1]) + wedges.cumsum(-1) - wedges
+
+
+def turn_around(field: JunctionField) -> JunctionField:
+    """The field of the image turned by 180°, in which θ gains π and the vertex changes sides."""
+    signs = field.junctions.new_ones(field.junctions.shape[-1])
+    signs[:2] = signs[-2:] = -1
+    windows = None if field.windows is None else field.windows.flip(1, 2)
+    return replace(field, junctions=field.junctions.flip(1, 2).mul_(signs), windows=windows)
 
 
 def interpolate_junctions(start: Tensor, end: Tensor, share: Tensor) -> Tensor:

@@ -43,7 +43,7 @@ def render(
             sums[name][..., y : y + folded.shape[-2], x : x + folded.shape[-1]].add_(folded)
 
     total = sums.pop("windows") + SLICE_EPSILON
-    maps = {name: values / (total if values.ndim == 3 else total[:, None]) for name, values in sums.items()}
+    maps = {name: values.div_(total if values.ndim == 3 else total[:, None]) for name, values in sums.items()}
     for name in variances:
         # The last factor makes this the slice of the squared deviations, ε included.
         excess = 1 + SLICE_EPSILON / (total if maps[name].ndim == 3 else total[:, None])

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 BOUNDARY_WIDTH = 0.7  # η, in input pixels, of the map that ridges are found in
-BLUR = 0.6  # σ in input pixels: patches that differ by less than this back one line
+BLUR = 0.35  # σ in input pixels, against the steps at the windows' edges
 FAINTEST = 0.1
 
 

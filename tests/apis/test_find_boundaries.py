@@ -94,14 +94,12 @@ def test_a_long_thin_image_keeps_its_edges():
 
 
 def test_tiles_leave_no_seams(picture):
-    image, inferencer = (
-        noisy(np.tile(picture, (1, 4, 1)), 0.3) * np.linspace(0.3, 1, 480)[:, None],
-        BoundaryInferencer(),
-    )
+    fading = np.tile(picture, (1, 4, 1)) * np.linspace(0.3, 1, 480)[:, None]
+    image, inferencer = noisy(fading, 0.3), BoundaryInferencer()
     whole, steps = inferencer(image), []
     inferencer.model.tile_size = 128
     tiled = inferencer(image, progress=lambda *step: steps.append(step))
-    assert steps == [(1, 3), (2, 3), (3, 3)]
+    assert steps == [(done, 6) for done in range(1, 7)]  # three tiles, and a second look at so noisy an image
     assert abs(tiled.smooth - whole.smooth).max() < 0.02
     assert abs(tiled.distance - whole.distance)[whole.distance < 4].max() < 0.1
 

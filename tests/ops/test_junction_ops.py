@@ -11,7 +11,7 @@ from torch.testing import assert_close
 
 from cadvision.ops import render as render_module
 from cadvision.ops.field_tiles import tiled_field
-from cadvision.ops.junctions import RenderedPatches, interpolate_junctions
+from cadvision.ops.junctions import RenderedPatches, interpolate_junctions, turn_around
 from cadvision.ops.patches import gather, paint, slice_mean
 from cadvision.ops.render import render
 from cadvision.structures.junction_field import JunctionField, PatchGrid
@@ -73,6 +73,13 @@ def test_gradients_are_finite_with_the_vertex_on_a_pixel():
     maps = render(JunctionField(junctions, None, PatchGrid(), (8, 8)), torch.rand(1, 3, 17, 17))
     sum(values.sum() for values in maps.values()).backward()
     assert junctions.grad.isfinite().all()
+
+
+@given(seeds, grids)
+def test_a_turned_field_draws_the_turned_picture(seed, grid):
+    field, images = random_field(seed, grid=grid)
+    turned = {name: values.flip(-2, -1) for name, values in render(field, images).items()}
+    assert_close(render(turn_around(field), images.flip(2, 3)), turned, atol=1e-5, rtol=0)
 
 
 def test_interpolation_turns_the_short_way_and_stays_a_junction():

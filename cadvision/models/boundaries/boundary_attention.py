@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from cadvision.models.boundaries.refinement import BoundaryAttentionBlock, JunctionHead
 from cadvision.ops.field_maps import FieldMaps
 from cadvision.ops.field_tiles import tiled_field
+from cadvision.ops.junctions import turn_around
 from cadvision.ops.render import render
 from cadvision.registry import MODELS
 from cadvision.structures.boundary_sample import BoundarySample
@@ -29,6 +30,12 @@ class Iteration:
     field: JunctionField
 
 
+def noise_level(images: Tensor) -> float:
+    """σ of the noise from the median step between neighbours, which edges hardly move."""
+    rows = images[..., :: max(images.shape[-2] // 256, 1), :]
+    return float(rows.diff().abs().median()) / 0.954  # the median of |a − b| for two standard normals
+
+
 @MODELS.register_module()
 class BoundaryAttention(BaseModel):
     """An encoder proposes a junction for every patch, and blocks of neighbourhood attention refine them.
@@ -42,6 +49,7 @@ class BoundaryAttention(BaseModel):
         range_per_channel: Stretch each channel to [0, 1] by its own range, not all by their common one.
         feedback_gradient: Let gradients flow through the smoothed image into earlier iterations.
         tile_size, tile_margin: Pixels that a tile of :meth:`estimate` keeps, and that it sees around them.
+        second_look: The noise, as σ over the image's range, above which :meth:`estimate` runs twice.
     """
 
     def __init__(
@@ -57,6 +65,7 @@ class BoundaryAttention(BaseModel):
         feedback_gradient: bool = True,
         tile_size: int = 384,
         tile_margin: int = 48,
+        second_look: float | None = None,
         data_preprocessor: dict | None = None,
     ) -> None:
         super().__init__(data_preprocessor)
@@ -73,6 +82,7 @@ class BoundaryAttention(BaseModel):
         self.depth = num_blocks * iterations  # iterations that run; a curriculum starts with fewer
         self.range_per_channel = range_per_channel
         self.feedback_gradient = feedback_gradient
+        self.second_look = second_look
         self.tile_size, self.tile_margin = tile_size, tile_margin
 
     def forward(
@@ -90,7 +100,7 @@ class BoundaryAttention(BaseModel):
             return self._forward(inputs if isinstance(inputs, Tensor) else torch.stack(inputs), value_range)
         raise ValueError(f"Unknown mode {mode!r}: choose tensor, predict or loss.")
 
-    def value_range(self, images: Tensor) -> ValueRange:
+    def value_range(self, images: Tensor) -> tuple[Tensor, Tensor]:
         """The lowest and highest value, which the encoder sees as 0 and 1."""
         axes = (-2, -1) if self.range_per_channel else (-3, -2, -1)
         return images.amin(axes, keepdim=True), images.amax(axes, keepdim=True)
@@ -157,17 +167,23 @@ class BoundaryAttention(BaseModel):
     def estimate(self, image: Tensor, progress: Callable[[int, int], None] | None = None) -> FieldMaps:
         """Junctions for one 3×H×W image of any size, borders included, tile by tile."""
         padded = self.pad(image[None])
-        value_range = self.value_range(padded)
-        field = tiled_field(
-            lambda tile: self.last_field(tile, value_range),
-            padded,
-            self.grid,
-            self.tile_size,
-            self.tile_margin,
-            self.encoder.period,
-            progress,
+        low, high = self.value_range(padded)
+        again = self.second_look is not None and noise_level(padded) > self.second_look * float(
+            (high - low).max()
         )
-        return FieldMaps(field, padded, (image.shape[1], image.shape[2]))
+        tiles = (self.grid, self.tile_size, self.tile_margin, self.encoder.period)
+
+        def look(number: int, images: Tensor, value_range: ValueRange) -> JunctionField:
+            def report(done: int, total: int) -> None:
+                if progress:
+                    progress(number * total + done, (1 + again) * total)
+
+            return tiled_field(lambda tile: self.last_field(tile, value_range), images, *tiles, report)
+
+        fields = [look(0, padded, (low, high))]
+        if again:  # upside down and in BGR order, where the network errs differently
+            fields.append(turn_around(look(1, padded.flip(1, 2, 3), (low.flip(1), high.flip(1)))))
+        return FieldMaps(fields, padded, (image.shape[1], image.shape[2]))
 
     def predict(self, inputs: list[Tensor], data_samples: list[BoundarySample]) -> list[BoundarySample]:
         for image, sample in zip(inputs, data_samples):
