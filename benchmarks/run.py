@@ -13,6 +13,7 @@ from harness import Case, measure
 sys.path.append(str(Path(__file__).parents[1] / "tests"))  # the ops' direct forms
 
 TOPICS = ("files", "spotting", "research", "boundaries")
+HEADER = "| Case | Seconds | Range | Added MB | Speed |\n|---|---|---|---|---|"
 
 
 def arithmetic_peak() -> float:
@@ -40,13 +41,9 @@ def main() -> None:
     parser.add_argument("--budget", type=float, default=0.5, help="seconds of repeats for each case")
     args, table = parser.parse_args(), sys.stdout
     peak = arithmetic_peak()
-    print(
-        f"torch {torch.__version__}, {torch.get_num_threads()} threads, peak {peak / 1e9:.0f} GFLOP/s in fp32."
-    )
+    print(f"torch {torch.__version__}, {torch.get_num_threads()} threads, fp32 peak {peak / 1e9:.0f} GFLOP/s")
     for topic in args.topics:
-        print(
-            f"\n### {topic.capitalize()}\n\n| Case | Seconds | Range | Added MB | Speed |\n|---|---|---|---|---|"
-        )
+        print(f"\n## {topic.capitalize()}\n\n{HEADER}")
         with contextlib.redirect_stdout(sys.stderr):
             for case in importlib.import_module(topic).cases():
                 if re.search(args.match, case.name) and not (args.quick and case.large):

@@ -13,10 +13,10 @@ if TYPE_CHECKING:
     from cadvision.models.spotting import CADTransformer
 
 # True sizes in metres: the usual one, and the range that is still believed.
-_SWING, _SWINGS = 0.85, (0.52, 1.4)
+_SWING, _SWINGS = 0.75, (0.5, 1.4)
 _WALL, _WALLS = 0.12, (0.012, 1.0)
 _LONG_LINES = (0.4, 60.0)
-_USUAL_SWINGS = (0.68, 1.02)
+_USUAL_SWINGS = (0.6, 1.02)
 _PAGE_SCALES = (1, 20, 50, 100, 200, 500, 1000)
 _ENOUGH_SWINGS = 3
 _TRIAL_TILES, _TRIAL_METRES = 3, 11.52
@@ -51,7 +51,7 @@ def infer_unit(drawing: Drawing, model: "CADTransformer | None" = None) -> tuple
             else []
         )
         if by_swings := (fitting or own)[:1]:
-            certain = fitting and (count >= _ENOUGH_SWINGS or fitting[0] == hint)
+            certain = (count >= _ENOUGH_SWINGS and (fitting or drawing.y_down)) or fitting[:1] == [hint]
             units = by_swings if certain else list(dict.fromkeys(by_swings + units))
             reason = "from a door swing" if count == 1 else f"from {count} door swings"
     elif len(gaps := parallel_gaps(drawing)):

@@ -38,7 +38,7 @@ def test_things_alone_have_symbols_and_a_symbol_has_one_class(plans):
 
 
 def test_symbols_have_their_true_sizes(plans):
-    assert 0.7 < np.median(np.concatenate([swing_radii(plan) for plan in plans[:20]])) < 0.9
+    assert 0.7 < np.median(np.concatenate([swing_radii(plan.take(plan.label == 1)) for plan in plans])) < 0.9
     beds = [plan.take(plan.label == 12) for plan in plans]
     boxes = np.vstack([group_boxes(bed.boxes, number(bed.symbol)) for bed in beds])
     assert (boxes[:, 2:] - boxes[:, :2]).max(1) == pytest.approx(2.1, abs=0.25)
