@@ -35,14 +35,13 @@ def infer_unit(drawing: Drawing, model: "CADTransformer | None" = None) -> tuple
     long = _long_line(drawing)
     units = _fitting(usual, long, _LONG_LINES)
 
+    on_paper = [hint * scale for scale in _PAGE_SCALES] if hint else []
     reason = "from the size of walls and rooms"
     if len(radii := swing_radii(drawing)):
         radius, count = commonest(radii, 1.8)
         fitting = _fitting(units, radius, _SWINGS)
         if drawing.y_down:  # a page, on which a near miss is more likely an odd scale than odd doors
-            fitting = _fitting(
-                [hint * scale for scale in _PAGE_SCALES] if hint else units, radius, _USUAL_SWINGS
-            )
+            fitting = _fitting(on_paper or units, radius, _USUAL_SWINGS)
         fitting.sort(key=lambda unit: abs(np.log(unit * radius / _SWING)))
         # What is not drawn to scale, such as an SVG on paper, has a unit of its own.
         own = (
@@ -56,7 +55,11 @@ def infer_unit(drawing: Drawing, model: "CADTransformer | None" = None) -> tuple
             reason = "from a door swing" if count == 1 else f"from {count} door swings"
     elif len(gaps := parallel_gaps(drawing)):
         gap = commonest(gaps, 2.5)[0]
-        units = _fitting(units + [_WALL / gap] * drawing.y_down, gap, _WALLS) or units
+        if drawing.y_down:
+            units = _fitting(
+                on_paper or [_WALL / gap * 1.6**step for step in range(-4, 4)], long, _LONG_LINES
+            )
+        units = _fitting(units, gap, _WALLS) or units
         units.sort(key=lambda unit: (unit != hint, abs(np.log(unit * gap / _WALL))))
     elif hint in units:
         units, reason = sorted(units, key=lambda unit: unit != hint), fallback[1]

@@ -4,6 +4,8 @@ import numpy as np
 import shapely
 from scipy.spatial import cKDTree
 
+from cadvision.ops.clustering import number
+from cadvision.ops.geometry import components
 from cadvision.structures.drawing import Drawing
 
 _MOST_PROBES = 2000
@@ -11,18 +13,48 @@ _SLACK = 0.15  # of a swing's radius: leaves are thick, and hinges sit on frames
 
 
 def swing_radii(drawing: Drawing) -> np.ndarray:
-    """The radii of arcs that have a line, the door's leaf, from their centre to one of their ends."""
+    """The radii of arcs, true or drawn in chords, that have a line, the door's leaf, from centre to end."""
     lines = drawing.ends[(drawing.counts == 2) & ~drawing.is_arc]
-    sweep = drawing.sweep[drawing.is_arc]
-    centre, u, v = drawing.arcs
-    radius = np.hypot(*u.T)
-    quarter = (sweep > 0.45) & (sweep < 1.85) & (np.abs(np.hypot(*v.T) - radius) < _SLACK * radius)
-    if not len(lines) or not quarter.any():
+    if not len(lines):
         return np.zeros(0)
-    tips, centre, radius = drawing.ends[drawing.is_arc][quarter], centre[quarter], radius[quarter]
+    centre, u, v = drawing.arcs
+    circular = np.abs(np.hypot(*v.T) - np.hypot(*u.T)) < _SLACK * np.hypot(*u.T)
+    true = drawing.ends[drawing.is_arc][circular], centre[circular], drawing.sweep[drawing.is_arc][circular]
+    tips, centre, sweep = map(np.concatenate, zip(true, _chorded_arcs(drawing)))
+    quarter = (sweep > 0.45) & (sweep < 1.85)
+    tips, centre = tips[quarter], centre[quarter]
+    radius = np.hypot(*(tips[:, 0] - centre).T)
     tree = cKDTree(np.unique(np.vstack([lines, lines[:, ::-1]]).reshape(-1, 4), axis=0))
     miss = np.minimum(*(tree.query(np.hstack([centre, tips[:, end]]), eps=0.1)[0] for end in (0, 1)))
     return radius[miss < _SLACK * radius]
+
+
+def _chorded_arcs(drawing: Drawing) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Ends, centres and sweeps of the runs of similar straight pieces that bend a little at every joint."""
+    ends = drawing.take(~drawing.is_arc).segments(1.0)[0] @ (1, 1j)
+    ends = ends[ends[:, 0] != ends[:, 1]]
+    points, away = ends.ravel(), (ends[:, ::-1] - ends).ravel()
+    joint = number(np.round(points / (1e-3 * np.median(np.abs(away)) if len(away) else 1)))
+    order = np.argsort(joint, kind="stable")
+    meet = np.flatnonzero(np.diff(joint[order]) == 0)
+    a, b = order[meet], order[meet + 1]
+    bend = np.log(-away[a] / away[b])  # real: the ratio of the lengths; imaginary: the turn
+    gentle = (np.abs(bend.real) < 0.7) & (np.abs(bend.imag) > 0.01) & (np.abs(bend.imag) < 0.5)
+    a, b, turn = a[gentle], b[gentle], np.abs(bend.imag[gentle])
+    run = components(len(ends), a // 2, b // 2)
+    pieces = np.bincount(run)
+    sweep = np.bincount(run[a // 2], turn, len(pieces)) * pieces / (pieces - 1).clip(1)
+
+    free = np.delete(np.arange(len(points)), np.concatenate([a, b]))
+    is_open = (np.bincount(run[free // 2], minlength=len(pieces)) == 2) & (pieces > 2)
+    free = free[is_open[run[free // 2]]]
+    first, last = free[np.argsort(run[free // 2], kind="stable")].reshape(-1, 2).T
+    chord, sweep = points[last] - points[first], sweep[is_open]
+    side = -np.sign((away[first] / (chord + 1e-300)).imag)
+    centre = points[first] + chord * (0.5 + 0.5j * side / np.tan(sweep / 2))
+    spots = np.stack([points[first], points[last], centre], 1)
+    spots = np.stack([spots.real, spots.imag], -1)
+    return spots[:, :2], spots[:, 2], sweep
 
 
 def parallel_gaps(drawing: Drawing) -> np.ndarray:

@@ -53,8 +53,9 @@ def test_any_unit_under_a_wrong_header_gives_the_same_labels(spotter, plan, foun
 
 
 @pytest.mark.parametrize("unit", METRES)
-def test_the_unit_is_found_without_any_arc(spotter, plan, unit):
-    assert infer_unit(in_unit(plan.flatten(0.005), METRES[unit]), spotter.model)[0] == METRES[unit]
+def test_the_unit_is_found_without_any_door(spotter, plan, unit):
+    doorless = plan.take(~np.isin(plan.label, [1, 2]))
+    assert infer_unit(in_unit(doorless, METRES[unit]), spotter.model)[0] == METRES[unit]
 
 
 def test_a_plan_on_paper_gets_a_scale_of_its_own(spotter, plan):

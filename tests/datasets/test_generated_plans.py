@@ -41,7 +41,9 @@ def test_symbols_have_their_true_sizes(plans):
     assert 0.7 < np.median(np.concatenate([swing_radii(plan.take(plan.label == 1)) for plan in plans])) < 0.9
     beds = [plan.take(plan.label == 12) for plan in plans]
     boxes = np.vstack([group_boxes(bed.boxes, number(bed.symbol)) for bed in beds])
-    assert (boxes[:, 2:] - boxes[:, :2]).max(1) == pytest.approx(2.1, abs=0.25)
+    assert (boxes[:, 2:] - boxes[:, :2]).max(1) == pytest.approx(
+        1.95, abs=0.36
+    )  # 1.9 to 2.15 m, then stretched
 
 
 def test_a_plan_depends_on_seed_and_index_alone(plans):

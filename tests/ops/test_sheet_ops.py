@@ -8,6 +8,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from cadvision.ops.clustering import mean_shift
 from cadvision.ops.geometry import centre_of, chains, main_direction, rotation
+from cadvision.ops.landmarks import swing_radii
 from cadvision.ops.rasterise import rasterise
 from cadvision.ops.tiling import clip_segments, cover, touching
 from cadvision.structures.drawing import Drawing
@@ -87,3 +88,18 @@ def test_the_main_direction_turns_with_the_drawing(angle):
 def test_a_stray_line_does_not_move_the_centre():
     lines = [[[0, 0], [2, 0]], [[4, 4], [6, 4]]]
     assert centre_of(Drawing.from_lines([*lines, [[1e5, 0], [1e5, 1]]]), 5000).tolist() == [3, 2]
+
+
+@given(
+    st.floats(0, 6),
+    st.sampled_from([1e-3, 1, 1e3]),
+    st.sampled_from([-1, 1]),
+    st.sampled_from([0, 0.001, 0.008]),
+)
+def test_a_swing_is_found_as_an_arc_or_as_chords_but_a_rounded_corner_is_not(angle, scale, mirror, chords):
+    vertices = [[0, 0], [0.9, 0], [0, 0.9], [0, 0], [0, 0.9], [5, 5], [5.4, 5], [5, 5.4], [5, 5.4], [3, 5.4]]
+    drawing = Drawing.from_arrays(vertices, [3, 2, 3, 2], [np.pi / 2, 0, np.pi / 2, 0])
+    drawing = Drawing.from_lines(drawing.segments(chords)[0]) if chords else drawing
+    assert swing_radii(drawing.transform(rotation(angle) * (scale * mirror, scale))) == pytest.approx(
+        [0.9 * scale]
+    )
