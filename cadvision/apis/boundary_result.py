@@ -14,7 +14,6 @@ from cadvision.io.formats import BOUNDARY_ENDINGS, chosen_formats
 from cadvision.io.image import write_png
 from cadvision.models.boundaries import BoundaryAttention
 from cadvision.ops.field_maps import FieldMaps
-from cadvision.ops.ridges import Ridges
 from cadvision.structures.curves import Curves
 from cadvision.structures.junction_field import JunctionField
 
@@ -42,7 +41,7 @@ class BoundaryResult:
     @cached_property
     def boundaries(self) -> np.ndarray:
         """H×W confidence from 0 to 1, on lines one pixel thin."""
-        return self._ridges.image()
+        return self._maps.ridges(self.scale).image()
 
     @cached_property
     def smooth(self) -> np.ndarray:
@@ -64,11 +63,7 @@ class BoundaryResult:
         """Sub-pixel polylines, corners and junctions in input pixels, whatever the scale."""
         from cadvision.ops.tracing import trace  # SciPy and Shapely are slow to import
 
-        return trace(self._ridges if self.scale == 1 else self._maps.ridges())
-
-    @cached_property
-    def _ridges(self) -> Ridges:
-        return self._maps.ridges(self.scale)
+        return trace(self._maps.ridges(calm=True))
 
     def save(
         self, folder: str | Path, formats: Sequence[str] | str = "png", name: str | None = None

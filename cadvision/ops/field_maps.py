@@ -37,9 +37,9 @@ class FieldMaps:
         """H×W variance of the boundary among the patches over each pixel."""
         return self._render("boundary", scale, variance=True)
 
-    def ridges(self, scale: int = 1) -> Ridges:
+    def ridges(self, scale: int = 1, calm: bool = False) -> Ridges:
         flat = (self.padded == self.padded[..., :1, :1]).all()  # nothing to stretch, and nothing to find
-        return find_ridges(self._render("boundary", scale) * float(not flat), scale)
+        return find_ridges(self._render("boundary", scale) * float(not flat), scale, calm)
 
     def _render(self, name: str, scale: int, variance: bool = False) -> np.ndarray:
         grid, (height, width) = replace(self.fields[0].grid, boundary_width=BOUNDARY_WIDTH), self.shape

@@ -36,13 +36,23 @@ boundary_attention_lite:
   megabytes: 3.6
   seed: 0
   compute:
-    steps: 7500
-    cpu_minutes: 9
+    steps: 18000
+    cpu_minutes: 29
   scores:
-    ODS: 0.925
-    OIS: 0.9291
-    AP: 0.8668
+    ODS: 0.9404
+    OIS: 0.9439
+    AP: 0.679
 boundary_attention:
   task: boundaries
   summary: 'the paper: neighbourhood mixer, eight refinements'
   data: Kaleidoshapes
+  config: configs/boundary_attention.py
+  megabytes: 0.8
+  seed: 0
+  compute:
+    steps: 28000
+    cpu_minutes: 89
+  scores:
+    ODS: 0.9087
+    OIS: 0.9129
+    AP: 0.8643
