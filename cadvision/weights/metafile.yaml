@@ -3,23 +3,23 @@ cadtransformer_lite:
   summary: 'default: small raster backbone, geometry features, k-NN transformer'
   data: generated plans
   config: configs/cadtransformer_lite.py
-  megabytes: 5.2
+  megabytes: 6.8
   seed: 0
   compute:
-    steps: 1500
-    cpu_minutes: 6
+    steps: 6000
+    cpu_minutes: 35
   scores:
-    PQ: 0.9022
-    SQ: 0.9824
-    RQ: 0.9183
-    PQ_things: 0.9017
-    SQ_things: 0.9826
-    RQ_things: 0.9176
-    PQ_stuff: 0.9284
-    SQ_stuff: 0.9725
-    RQ_stuff: 0.9547
-    F1: 0.966
-    wF1: 0.9684
+    PQ: 0.9577
+    SQ: 0.9888
+    RQ: 0.9686
+    PQ_things: 0.9579
+    SQ_things: 0.9888
+    RQ_things: 0.9687
+    PQ_stuff: 0.951
+    SQ_stuff: 0.9901
+    RQ_stuff: 0.9605
+    F1: 0.9871
+    wF1: 0.9891
 cadtransformer_hrnet:
   task: spot
   summary: 'the paper: HRNetV2-W48, ViT-S, Random Layer'
