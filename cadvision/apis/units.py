@@ -36,7 +36,7 @@ def infer_unit(drawing: Drawing, model: "CADTransformer | None" = None) -> tuple
     units = _fitting(usual, long, _LONG_LINES)
 
     on_paper = [hint * scale for scale in _PAGE_SCALES] if hint else []
-    reason = "from the size of walls and rooms"
+    reason, bonus = "from the size of walls and rooms", _FIRST_BONUS
     if len(radii := swing_radii(drawing)):
         radius, count = commonest(radii, 1.8)
         fitting = _fitting(units, radius, _SWINGS)
@@ -52,6 +52,8 @@ def infer_unit(drawing: Drawing, model: "CADTransformer | None" = None) -> tuple
         if by_swings := (fitting or own)[:1]:
             certain = (count >= _ENOUGH_SWINGS and (fitting or drawing.y_down)) or fitting[:1] == [hint]
             units = by_swings if certain else list(dict.fromkeys(by_swings + units))
+            if len(fitting) > 1:  # narrow doors in centimetres look like wide ones in inches
+                units, bonus = fitting, _FIRST_BONUS if fitting[0] == hint else 1.0
             reason = "from a door swing" if count == 1 else f"from {count} door swings"
     elif len(gaps := parallel_gaps(drawing)):
         gap = commonest(gaps, 2.5)[0]
@@ -68,7 +70,7 @@ def infer_unit(drawing: Drawing, model: "CADTransformer | None" = None) -> tuple
     if len(units) == 1 or model is None:
         return units[0], reason
     merits = [_recognised(model, drawing.replace(metres_per_unit=unit)) for unit in units]
-    best = np.argmax([merits[0] * _FIRST_BONUS, *merits[1:]])
+    best = np.argmax([merits[0] * bonus, *merits[1:]])
     return units[best], reason if best == 0 else "the scale at which most is recognised"
 
 

@@ -145,3 +145,8 @@ def test_real_plans_meet_their_scores(spotter, external_data, tmp_path):
     scores = json.loads(subprocess.check_output(scorer).splitlines()[-1])
     least = dict(read=0.99, unit=1, groups=0.9, doors=0.92, windows=0.85)
     assert {key: score for key, score in scores.items() if score < least.get(key, 0.8)} == {}
+
+
+def test_a_lone_wide_door_in_inches_is_not_a_narrow_one_in_centimetres(spotter, external_data):
+    room = read_drawing(external_data / "plans/one-room-gbk.dxf").transform(np.eye(2) / 25.4)
+    assert infer_unit(room, spotter.model)[0] == METRES["in"]
