@@ -7,6 +7,9 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
 
+# Configs import it by name. Collected for doctests too, it would register its parts twice.
+collect_ignore = ["toy_task.py"]
+
 
 @pytest.fixture(scope="session")
 def external_data():
