@@ -42,7 +42,7 @@ custom_hooks = [
     )
 ]
 find_unused_parameters = True
-train_cfg = dict(by_epoch=False, max_iters=33000, val_interval=33000)
+train_cfg = dict(by_epoch=False, max_iters=32500, val_interval=32500)
 optim_wrapper = dict(
     optimizer=dict(type="MuonAdamW", lr=1.5e-3, weight_decay=0.02, betas=(0.95, 0.99)),
     clip_grad=dict(max_norm=3),

@@ -50,9 +50,9 @@ boundary_attention:
   megabytes: 0.8
   seed: 0
   compute:
-    steps: 28000
-    cpu_minutes: 89
+    steps: 32500
+    cpu_minutes: 123
   scores:
-    ODS: 0.9087
-    OIS: 0.9129
-    AP: 0.8643
+    ODS: 0.9207
+    OIS: 0.9246
+    AP: 0.8558
