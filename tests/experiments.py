@@ -1,7 +1,6 @@
 """Running ``train`` and ``test`` from the tests."""
 
 import json
-import uuid
 from pathlib import Path
 
 import torch
@@ -14,8 +13,8 @@ TOY = ROOT / "tests" / "toy_config.py"
 
 
 def run(command, *args):
-    """The exit status. MMEngine would share a logger among runs of one name in one second."""
-    return main([command, *map(str, args), "--cfg-options", f"experiment_name=run{uuid.uuid4().hex}"])
+    """The exit status."""
+    return main([command, *map(str, args)])
 
 
 def train(work_dir, *args, config=TOY):

@@ -1,5 +1,7 @@
 """Training from a config, and scoring a checkpoint."""
 
+import copy
+import itertools
 import json
 import tempfile
 from pathlib import Path
@@ -13,6 +15,8 @@ from cadvision.engine.runner import Runner
 from cadvision.errors import CadvisionError
 from cadvision.io.files import whole_file
 from cadvision.registry import DATASETS
+
+_RUNS = itertools.count()
 
 
 def train(cfg: Config) -> Runner:
@@ -60,4 +64,7 @@ def _runner(cfg: Config) -> Runner:
         raise CadvisionError(
             f"{cfg.work_dir}: cannot be written ({error.strerror}). Choose another --work-dir."
         ) from error
+    # MMEngine shares one logger, and its file, among runs of one name in one second.
+    cfg = copy.deepcopy(cfg)
+    cfg.setdefault("experiment_name", f"{Path(cfg.filename or 'run').stem}_{next(_RUNS)}")
     return Runner.from_cfg(cfg)

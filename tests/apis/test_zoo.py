@@ -4,7 +4,8 @@ import shutil
 import pytest
 import torch
 from experiments import ROOT, TOY, scores_of, train
-from mmengine.registry import EVALUATOR, DefaultScope
+from mmengine.evaluator import Evaluator
+from mmengine.registry import DefaultScope
 
 from cadvision.apis.zoo import build_model, get_model, list_models, load_config
 from cadvision.cli.main import main
@@ -34,7 +35,7 @@ def test_every_config_builds(name):
             dataset = cfg[f"{split}_dataloader"].dataset
             assert dataset.type in DATASETS
             assert all(callable(TRANSFORMS.build(step)) for step in dataset.get("pipeline", []))
-        assert EVALUATOR.get("Evaluator")(cfg.test_evaluator).metrics
+        assert Evaluator(cfg.test_evaluator).metrics
 
 
 def test_the_metafile_the_docs_and_the_command_agree_with_what_ships(publish, capsys):
