@@ -79,12 +79,14 @@ class RenderedPatches:
     @cached_property
     def supports(self) -> Tensor:
         """B×M×P×P×h×w, summing to 1 over the wedges."""
-        return self._steps / self._steps.sum(1, keepdim=True)
+        steps = self._steps()
+        return steps / steps.sum(1, keepdim=True)
 
     @cached_property
     def weights(self) -> Tensor:
         """Window times support."""
-        return self._steps * (self.windows / self._steps.sum(1))[:, None]
+        steps = self._steps()
+        return steps.mul_((self.windows / steps.sum(1))[:, None])
 
     @cached_property
     def wedge_colors(self) -> Tensor:
@@ -135,10 +137,10 @@ class RenderedPatches:
             )  # a maximum whose gradient is three times as fast
         return farthest
 
-    @cached_property
     def _steps(self) -> Tensor:
         """π times the wedge supports before they are normalised."""
         halves = self.field.junctions[..., 2:-2].movedim(-1, 1).contiguous()[:, :, None, None] / 2
         outside = self._along(self._rays + halves, -1).addcmul_(self._radius[:, None], halves.cos())
         # π/2 + atan(−outside / softness), in a form that is twice as fast.
-        return torch.atan2(outside.new_full(outside.shape[-2:], WEDGE_SOFTNESS), outside)
+        softness = outside.new_full(outside.shape[-2:], WEDGE_SOFTNESS)
+        return torch.atan2(softness, outside, out=None if outside.requires_grad else outside)

@@ -30,10 +30,14 @@ def fold(patches: Tensor, stride: int = 1) -> Tensor:
     down, across = (height - 1) * stride + 1, (width - 1) * stride + 1
 
     def add_up(patches: Tensor) -> Tensor:
-        # One axis after the other takes 2P additions of slices, not P².
+        # One axis after the other takes 2P additions of slices, not P², and fewer still with few rows.
         columns = patches.new_zeros(*batch, size, down + size - 1, width)
-        for y, row in enumerate(patches.unbind(-4)):
-            columns[..., y : y + down : stride, :].add_(row)
+        if height < size:
+            for y, row in enumerate(patches.movedim(-4, -2).unbind(-3)):
+                columns.narrow(-2, y * stride, size).add_(row)
+        else:
+            for y, row in enumerate(patches.unbind(-4)):
+                columns[..., y : y + down : stride, :].add_(row)
         images = patches.new_zeros(*batch, down + size - 1, across + size - 1)
         for x, column in enumerate(columns.unbind(-3)):
             images[..., x : x + across : stride].add_(column)

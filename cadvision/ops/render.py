@@ -9,7 +9,7 @@ from cadvision.ops.junctions import RenderedPatches
 from cadvision.ops.patches import SLICE_EPSILON, fold, paint
 from cadvision.structures.junction_field import JunctionField
 
-BLOCK_SAMPLES = 400_000  # patch pixels in a block: more fall out of the cache, fewer cost more calls
+BLOCK_SAMPLES = 700_000  # patch pixels in a block: more fall out of the cache, fewer cost more calls
 
 
 def render(

@@ -46,7 +46,7 @@ class AttentionLayer(nn.Module):
         self.attention_norm = layer_norm(channels)
         self.mlp = nn.Sequential(
             Linear(channels, mlp_channels),
-            nn.ReLU(),
+            nn.ReLU(inplace=True),
             nn.Dropout(dropout),
             Linear(mlp_channels, channels),
         )
