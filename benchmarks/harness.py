@@ -10,6 +10,8 @@ import psutil
 import torch
 from torch.utils.flop_counter import FlopCounterMode
 
+LONG_SECONDS = 6
+
 
 @dataclass(frozen=True)
 class Case:
@@ -39,10 +41,12 @@ class Timing:
 
 
 def measure(run: Callable[[], object], budget: float = 1.0) -> Timing:
-    """Warm up while watching memory, then repeat for ``budget`` seconds. A long run is timed only once."""
+    """Warm up while watching memory, then repeat thrice and for ``budget`` seconds, unless a run is long."""
     first, megabytes = _watched(run)
-    times = [first] if first > 4 * budget else []
-    while sum(times) < budget and len(times) < 25:
+    times: list[float] = []
+    if first > LONG_SECONDS:
+        return Timing(first, 0, megabytes)
+    while len(times) < 3 or (sum(times) < budget and len(times) < 25):
         start = time.perf_counter()
         run()
         times.append(time.perf_counter() - start)
@@ -52,12 +56,12 @@ def measure(run: Callable[[], object], budget: float = 1.0) -> Timing:
 def count_flops(run: Callable[[], object]) -> int:
     """Arithmetic in one run's matrix products and convolutions, also those sent straight to oneDNN."""
 
-    def convolution(image: torch.Size, kernel: torch.Size, *_: object, out_shape: torch.Size) -> int:
-        return 2 * out_shape.numel() * kernel[1:].numel()
+    def product(_: torch.Size, weight: torch.Size, *__: object, out_shape: torch.Size, **___: object) -> int:
+        return 2 * out_shape.numel() * weight[1:].numel()
 
-    with FlopCounterMode(
-        display=False, custom_mapping={torch.ops.aten.mkldnn_convolution: convolution}
-    ) as counter:
+    onednn = torch.ops.mkldnn
+    ops = (torch.ops.aten.mkldnn_convolution, onednn._convolution_pointwise, onednn._linear_pointwise)
+    with FlopCounterMode(display=False, custom_mapping=dict.fromkeys(ops, product)) as counter:
         run()
     return counter.get_total_flops()
 

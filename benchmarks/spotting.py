@@ -30,15 +30,11 @@ def ops(count: int) -> Iterator[Case]:
         "direct form",
     )
     encoding = tuple(torch.randn(shape) for shape in ((384, 2), (384,), (384, 384), (384,)))
-    inputs = (
-        torch.randn(count, 3, 6, 64),
-        torch.tensor(endpoint_knn(ends, 16)),
-        torch.randn(count, 2),
-        encoding,
-    )
+    neighbours = torch.tensor(endpoint_knn(ends, 16))
+    inputs = (*torch.randn(3, count, 6, 64), neighbours, torch.randn(count, 16, 2), encoding)
     yield case(
         f"k-NN attention, {size}",
-        partial(knn_attention, *inputs),
+        torch.no_grad()(partial(knn_attention, *inputs)),
         partial(direct.knn_attention, *inputs),
         "direct form",
     )

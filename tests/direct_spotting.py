@@ -18,11 +18,11 @@ def endpoint_knn(ends, k):
     return np.array(rows)
 
 
-def knn_attention(qkv, neighbours, positions, encoding):
-    query, keys, values = qkv[:, 0], qkv[:, 1][neighbours], qkv[:, 2][neighbours]
+def knn_attention(query, key, value, neighbours, offsets, encoding):
+    keys, values = key[neighbours], value[neighbours]
     if encoding:
-        hidden = F.linear(positions[:, None] - positions[neighbours], *encoding[:2]).relu()
+        hidden = F.linear(offsets, *encoding[:2]).relu()
         values = values + F.linear(hidden, *encoding[2:]).view(values.shape)
-    scores = torch.einsum("nhd,nkhd->nkh", query, keys) / qkv.shape[-1] ** 0.5
+    scores = torch.einsum("nhd,nkhd->nkh", query, keys) / query.shape[-1] ** 0.5
     weights = scores.masked_fill(neighbours[..., None] < 0, -torch.inf).softmax(1)
     return torch.einsum("nkh,nkhd->nhd", weights, values).flatten(1)

@@ -3,14 +3,14 @@
 import torch
 from torch import nn
 
-from cadvision.ops.linear import linear
+from cadvision.ops.linear import Activation, linear
 
 
 class Linear(nn.Linear):
     """``nn.Linear`` on the faster kernel."""
 
-    def forward(self, input: torch.Tensor) -> torch.Tensor:
-        return linear(input, self.weight, self.bias)
+    def forward(self, input: torch.Tensor, then: Activation = "none") -> torch.Tensor:
+        return linear(input, self.weight, self.bias, then)
 
 
 class Mlp(nn.Module):
@@ -21,7 +21,7 @@ class Mlp(nn.Module):
         self.fc1, self.fc2 = Linear(width, hidden), Linear(hidden, out)
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
-        return self.fc2(nn.functional.gelu(self.fc1(x)))
+        return self.fc2(self.fc1(x, then="gelu"))
 
 
 def pool(x: torch.Tensor, group: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:

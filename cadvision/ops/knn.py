@@ -1,6 +1,7 @@
 """Neighbours among primitives. Results depend on geometry alone, not on the order in the file."""
 
 import numpy as np
+import torch
 from scipy.spatial import cKDTree
 
 from cadvision.structures.ragged import expand
@@ -31,7 +32,7 @@ def endpoint_knn(ends: np.ndarray, k: int) -> np.ndarray:
     kept = rank < wanted
     owner = np.argsort(spot_of, kind="stable")[kept] // 2
     points = np.stack([spots.real, spots.imag], 1)
-    distance, found = cKDTree(points[spot[kept]]).query(points, wanted)
+    distance, found = cKDTree(points[spot[kept]]).query(points, wanted, workers=torch.get_num_threads())
     distance, found = distance[spot_of].reshape(count, -1), owner[found][spot_of].reshape(count, -1)
 
     by_index = np.argsort(found + distance / (2 * distance.max() + 1), axis=1)

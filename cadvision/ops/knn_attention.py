@@ -2,59 +2,53 @@
 
 import torch
 import torch.nn.functional as F
+from torch import Tensor
 
-_CACHE_ELEMENTS = 1 << 19
+from cadvision.ops.linear import grouped_linear, linear
 
 
 def knn_attention(
-    qkv: torch.Tensor,
-    neighbours: torch.Tensor,
-    positions: torch.Tensor,
-    encoding: tuple[torch.Tensor, torch.Tensor, torch.Tensor, torch.Tensor] | None = None,
-) -> torch.Tensor:
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    neighbours: Tensor,
+    offsets: Tensor,
+    encoding: tuple[Tensor, Tensor, Tensor, Tensor] | None = None,
+) -> Tensor:
     """Per head, ``out_i = Σ_j softmax_j(q_i·k_j / √d) · (v_j + P(p_i − p_j))``.
 
     Args:
-        qkv: N×3×heads×d.
-        neighbours: N×k indices; -1 is no neighbour.
-        positions: N×2.
+        query: n×heads×d. It takes memory for n×k keys, so give a large set's queries a run at a time.
+        key, value: N×heads×d.
+        neighbours: n×k indices into the N; -1 is no neighbour.
+        offsets: n×k×2, each p_i − p_j.
         encoding: Weight and bias of P's two linear layers, which have a ReLU between them. None leaves P out.
 
     Returns:
-        N×(heads·d).
+        n×(heads·d).
 
-    >>> qkv = torch.tensor([[0.0, 0, 2], [0, 0, 4]]).view(2, 3, 1, 1)
-    >>> knn_attention(qkv, torch.tensor([[0, 1], [1, -1]]), torch.zeros(2, 2)).tolist()
+    >>> flat, value = torch.zeros(2, 1, 1), torch.tensor([[[2.0]], [[4.0]]])
+    >>> knn_attention(flat, flat, value, torch.tensor([[0, 1], [1, -1]]), torch.zeros(2, 2, 2)).tolist()
     [[3.0], [4.0]]
     """
-    count, _, heads, width = qkv.shape
-    k = neighbours.shape[1]
-    with torch.autocast(qkv.device.type, enabled=False):
-        # Products this small are slower in bf16.
-        qkv = qkv.to(positions.dtype)
-        query, keys, parts = qkv[:, 0], qkv[:, 1].flatten(1), qkv.reshape(-1, width)
-        absent, neighbours = neighbours < 0, neighbours.clamp(min=0)
-        value_of_head = torch.arange(2 * heads, 3 * heads, device=qkv.device)[:, None]  # rows of `parts`
-        # Rows go in runs that stay in cache, unless each run's backward pass would touch every key.
-        run = max(
-            1, _CACHE_ELEMENTS // (k * heads * width) if qkv.is_cpu and not qkv.requires_grad else count
-        )
-        outputs = []
-        for start in range(0, count, run):
-            rows = slice(start, start + run)
-            near = neighbours[rows]
-            near_keys = keys.index_select(0, near.flatten()).view(-1, k, heads, width)
-            scores = (near_keys * query[rows, None]).sum(-1) * width**-0.5
-            weights = (
-                scores.masked_fill(absent[rows, :, None], -torch.inf).softmax(1).transpose(1, 2).contiguous()
-            )
-            bags = (near[:, None] * (3 * heads) + value_of_head).view(-1, k)
-            out = F.embedding_bag(bags, parts, mode="sum", per_sample_weights=weights.view(-1, k))
-            out = out.view(-1, heads, width)
-            if encoding:
-                hidden = weights @ F.linear(positions[rows, None] - positions[near], *encoding[:2]).relu_()
-                # P's second layer is linear and the weights sum to 1, so it can follow the sum.
-                weight, bias = encoding[2].view(heads, width, -1), encoding[3].view(heads, 1, width)
-                out = out + torch.baddbmm(bias, hidden.transpose(0, 1), weight.mT).transpose(0, 1)
-            outputs.append(out.flatten(1))
-        return torch.cat(outputs)
+    (count, heads, width), k = query.shape, neighbours.shape[1]
+    with torch.autocast(query.device.type, enabled=False):  # products this small are slower in bf16
+        query, key, value = (part.to(offsets.dtype) for part in (query, key, value))
+        absent, near = neighbours < 0, neighbours.clamp(min=0)
+        near_keys = key.index_select(0, near.flatten()).view(count, k, heads, width)
+        scores = near_keys.mul_(query[:, None]).sum(-1) * width**-0.5
+        weights = scores.masked_fill(absent[..., None], -torch.inf).softmax(1).transpose(1, 2).contiguous()
+        own_head = torch.arange(heads, device=near.device)[:, None]
+        out = _weighted_sums(value.reshape(-1, width), near[:, None] * heads + own_head, weights)
+        if encoding:
+            hidden = linear(offsets.reshape(-1, 2), *encoding[:2], then="relu")
+            # P's second layer is linear and the weights sum to 1, so it can follow the sum.
+            pairs = torch.arange(count * k, device=near.device).view(count, 1, k).expand_as(weights)
+            out = out + grouped_linear(_weighted_sums(hidden, pairs, weights), *encoding[2:])
+        return out.flatten(1)
+
+
+def _weighted_sums(table: Tensor, rows: Tensor, weights: Tensor) -> Tensor:
+    """``Σ_j weights[…, j] · table[rows[…, j]]``, with no copy of the rows."""
+    sums = F.embedding_bag(rows.flatten(0, 1), table, mode="sum", per_sample_weights=weights.flatten(0, 1))
+    return sums.view(*rows.shape[:2], -1)

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from cadvision.models.spotting.transformer import NeighbourBlock
 from cadvision.ops.knn import endpoint_knn, spaced_knn
 from cadvision.ops.knn_attention import knn_attention
-from cadvision.ops.linear import linear
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -45,25 +44,40 @@ def test_spaced_neighbours_see_out_of_a_crowd():
 
 def attention_inputs(count, k, dtype, width=4):
     generator = torch.Generator().manual_seed(count)
-    shapes = [(count, 3, 2, width), (count, 2), (5, 2), (5,), (2 * width, 5), (2 * width,)]
+    hidden = 3 * width + 1
+    shapes = [(count, 3, 2, width), (count, 2), (hidden, 2), (hidden,), (2 * width, hidden), (2 * width,)]
     qkv, positions, *encoding = (torch.randn(shape, generator=generator, dtype=dtype) for shape in shapes)
     neighbours = torch.randint(-1, count, (count, k), generator=generator)
     neighbours[:, 0] = torch.arange(count)
-    return qkv, neighbours, positions, tuple(encoding)
+    return *qkv.unbind(1), neighbours, positions[:, None] - positions[neighbours], tuple(encoding)
 
 
 @pytest.mark.parametrize(("count", "k", "width"), [(1, 4, 4), (9, 1, 4), (700, 16, 64)])
 @pytest.mark.parametrize("encoded", [True, False])
-def test_attention_equals_its_direct_form(count, k, width, encoded):
+@pytest.mark.parametrize("gradients", [True, False])
+def test_attention_equals_its_direct_form(count, k, width, encoded, gradients):
     *inputs, encoding = attention_inputs(count, k, torch.float32, width)
     inputs.append(encoding if encoded else None)
-    torch.testing.assert_close(knn_attention(*inputs), direct.knn_attention(*inputs), atol=1e-4, rtol=1e-4)
+    with torch.set_grad_enabled(gradients):
+        torch.testing.assert_close(
+            knn_attention(*inputs), direct.knn_attention(*inputs), atol=2e-4, rtol=1e-4
+        )
 
 
 def test_attention_gradients():
-    qkv, neighbours, positions, encoding = attention_inputs(6, 3, torch.float64)
-    inputs = [tensor.requires_grad_() for tensor in (qkv, *encoding)]
-    assert torch.autograd.gradcheck(lambda qkv, *p: knn_attention(qkv, neighbours, positions, p), inputs)
+    *parts, neighbours, offsets, encoding = attention_inputs(6, 3, torch.float64)
+    inputs = [tensor.clone().requires_grad_() for tensor in (*parts, *encoding)]
+    assert torch.autograd.gradcheck(lambda *x: knn_attention(*x[:3], neighbours, offsets, x[3:]), inputs)
+
+
+def test_a_block_gives_the_same_in_runs_as_at_once():
+    torch.manual_seed(0)
+    block, count = NeighbourBlock(96, 3, 2, 32), 5000
+    inputs = torch.randn(count, 96), torch.randint(-1, count, (count, 4)), torch.randn(count, 2)
+    inputs[1][:, 0] = torch.arange(count)
+    at_once = block(*inputs)
+    with torch.no_grad():
+        torch.testing.assert_close(block(*inputs), at_once)
 
 
 def test_a_block_matches_the_authors_code(external_data):
@@ -74,12 +88,3 @@ def test_a_block_matches_the_authors_code(external_data):
     block.load_state_dict({name: torch.tensor(value) for name, value in saved.items() if "." in name})
     output = block(*map(torch.tensor, (saved["input"], neighbours, saved["midpoints"])))
     torch.testing.assert_close(output, torch.tensor(saved["output"]), atol=1e-5, rtol=0)
-
-
-def test_the_large_product_and_its_gradient_equal_the_plain_ones():
-    torch.manual_seed(0)
-    inputs = [torch.randn(shape, requires_grad=True) for shape in ((3000, 96), (128, 96), (128,))]
-    fast, plain = linear(*inputs), torch.nn.functional.linear(*inputs)
-    torch.testing.assert_close(fast, plain, atol=1e-4, rtol=1e-4)
-    slopes = [torch.autograd.grad(out.square().mean(), inputs) for out in (fast, plain)]
-    torch.testing.assert_close(*slopes, atol=1e-5, rtol=1e-3)

@@ -11,10 +11,11 @@ from cadvision.errors import UsageError
 from cadvision.models.layers import Linear, Mlp, pool
 from cadvision.models.pretrained import load_vit_blocks
 from cadvision.ops.knn_attention import knn_attention
+from cadvision.ops.linear import linear
 from cadvision.registry import MODELS
 from cadvision.structures.tile import TileBatch
 
-_ROWS_AT_ONCE = 2048  # keeps the MLP's hidden layer in cache
+_RUN_ELEMENTS = 200_000
 
 
 class NeighbourAttention(nn.Module):
@@ -28,10 +29,18 @@ class NeighbourAttention(nn.Module):
         if position_width:
             self.position.update(dict(fc1=nn.Linear(2, position_width), fc2=nn.Linear(position_width, width)))
 
-    def forward(self, x: torch.Tensor, neighbours: torch.Tensor, positions: torch.Tensor) -> torch.Tensor:
+    def project(self, x: torch.Tensor, part: int) -> torch.Tensor:
+        """The N×heads×d queries (0), keys (1) or values (2)."""
+        projected = linear(x, self.qkv.weight.chunk(3)[part], self.qkv.bias.chunk(3)[part])
+        return projected.view(len(x), self.heads, -1)
+
+    def forward(
+        self, x: torch.Tensor, memory: list[torch.Tensor], neighbours: torch.Tensor, offsets: torch.Tensor
+    ) -> torch.Tensor:
+        """``memory`` holds the keys and values of all tokens; the other arguments may be a run of them."""
         encoding: Any = tuple(self.position.parameters()) or None
-        qkv = self.qkv(x).view(len(x), 3, self.heads, -1)
-        return self.proj(knn_attention(qkv, neighbours, positions, encoding))
+        key, value = memory
+        return self.proj(knn_attention(self.project(x, 0), key, value, neighbours, offsets, encoding))
 
 
 class NeighbourBlock(nn.Module):
@@ -44,9 +53,15 @@ class NeighbourBlock(nn.Module):
         self.mlp = Mlp(width, int(width * mlp_ratio), width)
 
     def forward(self, x: torch.Tensor, neighbours: torch.Tensor, positions: torch.Tensor) -> torch.Tensor:
-        x = x + self.attn(self.norm1(x), neighbours, positions)
-        runs = x.split(_ROWS_AT_ONCE) if x.is_cpu and not x.requires_grad else [x]
-        return torch.cat([run + self.mlp(self.norm2(run)) for run in runs])
+        normed, offsets = self.norm1(x), positions[:, None] - positions[neighbours]
+        memory = [self.attn.project(normed, part) for part in (1, 2)]
+        # Tokens go in runs that stay in the cache, unless each run's backward pass would touch every key.
+        runs = -(-x.numel() // _RUN_ELEMENTS) if x.is_cpu and not torch.is_grad_enabled() else 1
+        outputs = []
+        for run, queried, *near in zip(*(part.chunk(runs) for part in (x, normed, neighbours, offsets))):
+            run = run + self.attn(queried, memory, *near)
+            outputs.append(run + self.mlp(self.norm2(run)))
+        return torch.cat(outputs)
 
 
 class GroupPooling(nn.Module):
@@ -119,4 +134,4 @@ class KnnTransformer(BaseModule):
             if str(stage) in self.pooling:
                 x = self.pooling[str(stage)](x, batch)
             outputs.append(x)
-        return torch.stack(outputs).mean(0) if self.fusion else x
+        return sum(outputs[1:], outputs[0]) / len(outputs) if self.fusion else x

@@ -1,0 +1,79 @@
+import copy
+
+import pytest
+import torch
+import torch.nn.functional as F
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from torch import nn
+from torch.testing import assert_close
+
+from cadvision.ops.conv import conv_norm
+from cadvision.ops.linear import grouped_linear, linear
+from cadvision.ops.winograd import winograd_conv, winograd_filter
+
+needs_onednn = pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="no oneDNN in this build")
+
+
+def tensors(*shapes):
+    torch.manual_seed(0)
+    return [torch.randn(shape, requires_grad=True) for shape in shapes]
+
+
+def assert_same_values_and_gradients(fast, plain, inputs):
+    results = fast(*inputs), plain(*inputs)
+    assert_close(*results, atol=1e-4, rtol=1e-4)
+    assert_close(*(torch.autograd.grad(out.square().mean(), inputs) for out in results), atol=1e-5, rtol=1e-3)
+    with torch.no_grad():
+        assert_close(fast(*inputs), results[1], atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.parametrize("rows", [3, 1500])
+@pytest.mark.parametrize(("then", "activation"), [("none", torch.clone), ("relu", F.relu), ("gelu", F.gelu)])
+def test_linear_equals_the_plain_one(rows, then, activation):
+    assert_same_values_and_gradients(
+        lambda x, *layer: linear(x[..., ::2], *layer, then=then),
+        lambda x, *layer: activation(F.linear(x[..., ::2], *layer)),
+        tensors((2, rows, 192), (128, 96), (128,)),
+    )
+
+
+@pytest.mark.parametrize("rows", [3, 3000])
+def test_each_group_has_its_own_rows_of_the_weight(rows):
+    def plain(x, weight, bias):
+        return torch.stack(list(map(F.linear, x.unbind(1), weight.chunk(3), bias.chunk(3))), 1)
+
+    assert_same_values_and_gradients(grouped_linear, plain, tensors((rows, 3, 80), (96, 80), (96,)))
+
+
+@needs_onednn
+@settings(max_examples=25)
+@given(st.integers(1, 3), st.sampled_from([1, 5, 16]), st.integers(1, 50), st.integers(1, 50))
+@torch.no_grad()
+def test_winograd_equals_the_direct_convolution(batch, channels, height, width):
+    x, weight, bias = tensors((batch, channels, height, width), (channels, channels, 3, 3), (channels,))
+    exact = F.conv2d(x.double(), weight.double(), bias.double(), padding=1)
+    assert_close(
+        winograd_conv(x, winograd_filter(weight, bias)).double(), exact, atol=5e-5 * channels, rtol=0
+    )
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda conv, norm: conv.weight.data.copy_(conv.weight.flip(-1)),
+        lambda conv, norm: conv.weight.data[5, 7, 1, 1].add_(0.01),
+        lambda conv, norm: norm.running_mean.data.add_(1),
+        lambda conv, norm: norm.weight.data.mul_(2),
+        lambda conv, norm: conv.load_state_dict(nn.Conv2d(64, 64, 3, bias=False).state_dict()),
+    ],
+)
+@torch.no_grad()
+def test_a_folded_norm_follows_every_change_to_the_weights(change):
+    x, residual = tensors((1, 64, 41, 42), (1, 64, 41, 42))
+    conv, norm = nn.Conv2d(64, 64, 3, padding=1, bias=False), nn.BatchNorm2d(64).eval()
+    for _ in range(2):
+        expected = (norm(conv(x)) + residual).relu()
+        assert_close(conv_norm(x, conv, norm, residual=residual), expected, atol=1e-4, rtol=0)
+        change(conv, norm)
+    assert copy.deepcopy(conv).state_dict().keys() == {"weight"}
