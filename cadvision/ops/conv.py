@@ -16,12 +16,20 @@ _filters: WeakKeyDictionary[nn.Conv2d, tuple[Tensor, Filter]] = WeakKeyDictionar
 
 
 def conv_norm(
-    x: Tensor, conv: nn.Conv2d, norm: nn.BatchNorm2d, relu: bool = True, residual: Tensor | None = None
+    x: Tensor,
+    conv: nn.Conv2d,
+    norm: nn.BatchNorm2d,
+    relu: bool = True,
+    residual: Tensor | None = None,
+    winograd: bool = True,
 ) -> Tensor:
     """``relu(norm(conv(x)) + residual)`` on B×C×H×W, for a convolution without bias.
 
     In inference the norm is folded into the kernel. The modules keep their state, and any change to it counts
     from the next call on.
+
+    Args:
+        winograd: Allow Winograd's form. Its set-up for each size of input pays only in a deep network.
     """
     if norm.training or torch.is_grad_enabled():
         _filters.pop(conv, None)
@@ -29,26 +37,24 @@ def conv_norm(
     else:
         assert norm.running_mean is not None and norm.running_var is not None
         scale = norm.weight * torch.rsqrt(norm.running_var + norm.eps)
-        x = _folded(x, conv, scale, norm.bias - norm.running_mean * scale)
+        bias = norm.bias - norm.running_mean * scale
+        if winograd and _suits_winograd(x, conv):
+            x = winograd_conv(x, _filter(conv, scale, bias))
+        else:
+            # On one thread, F.conv2d keeps 1×1 kernels from oneDNN and is slower.
+            convolve: Callable = torch.mkldnn_convolution if suits_onednn(x) else F.conv2d
+            layout = {name: getattr(conv, name) for name in ("stride", "padding", "dilation", "groups")}
+            x = convolve(x, conv.weight * scale[:, None, None, None], bias, **layout)
     if residual is not None:
         x += residual
     return x.relu_() if relu else x
-
-
-def _folded(x: Tensor, conv: nn.Conv2d, scale: Tensor, bias: Tensor) -> Tensor:
-    layout = dict(stride=conv.stride, padding=conv.padding, dilation=conv.dilation, groups=conv.groups)
-    if suits_onednn(x) and _suits_winograd(x, conv):
-        return winograd_conv(x, _filter(conv, scale, bias))
-    # On one thread, F.conv2d keeps 1×1 kernels from oneDNN and is slower.
-    convolve: Callable = torch.mkldnn_convolution if suits_onednn(x) else F.conv2d
-    return convolve(x, conv.weight * scale[:, None, None, None], bias, **layout)
 
 
 def _suits_winograd(x: Tensor, conv: nn.Conv2d) -> bool:
     plain = conv.kernel_size == (3, 3) and conv.stride == conv.padding == conv.dilation == (1, 1)
     square = conv.groups == 1 and conv.in_channels == conv.out_channels
     fills_a_run = x[:, 0].numel() >= 12 * RUN  # three quarters of its 4×4 tiles
-    return plain and square and conv.in_channels in _WINOGRAD_WIDTHS and fills_a_run
+    return plain and square and conv.in_channels in _WINOGRAD_WIDTHS and fills_a_run and suits_onednn(x)
 
 
 def _filter(conv: nn.Conv2d, scale: Tensor, bias: Tensor) -> Filter:
