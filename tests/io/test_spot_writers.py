@@ -126,6 +126,18 @@ def test_dxf_is_sound_and_keeps_arcs_symbols_and_sources(tmp_path):
     assert [tag.value for tag in line.source_of_copy.get_xdata("CADVISION")] == ["DOORS", drawing.handles[3]]
 
 
+def test_every_dxf_entity_has_its_own_handle_and_its_owners(tmp_path):
+    drawing = spotted_room()
+    (path,) = SpotResult(drawing, "plan.dxf").save(tmp_path, "dxf")
+    lines = path.read_text("utf-8").splitlines()
+    tags = list(zip(map(int, lines[::2]), lines[1::2]))
+    seed, *handles = (int(value, 16) for code, value in tags if code == 5)
+    assert len(set(handles)) == len(handles) and max(handles) < seed
+    owners = [tags[at + 2] for at, tag in enumerate(tags) if tag in {(0, "LINE"), (0, "ARC")}]
+    blocks = ezdxf.readfile(path).blocks
+    assert sorted(owners) == sorted((330, b.block_record_handle) for b in blocks for _ in b.query("LINE ARC"))
+
+
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_coco_masks_lie_on_the_rasters_ink(tmp_path):
     path, _ = SpotResult(spotted_room(), "plan.dxf").save(tmp_path, "coco")
