@@ -1,8 +1,12 @@
 """The README and the guides, run as a newcomer would run them."""
 
+import json
+import os
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -23,6 +27,17 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
         else:
             assert {main(shlex.split(line, comments=True)[1:]) for line in code.splitlines()} == {0}
     assert {"plan.json", "photo.boundaries.png"} & {path.name for path in Path("results").iterdir()}
+
+
+def test_the_training_guide_runs(tmp_path):
+    for folder in ("configs", "tools"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
+    (script,) = re.findall(r"(?s)```sh\n(.*?)```", (ROOT / "docs" / "training.md").read_text("utf-8"))
+    activated = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=activated, check=True)
+    scores = json.loads((tmp_path / "work_dirs" / "cadtransformer_lite" / "metrics.json").read_text())
+    assert scores["PQ_by_class"]["wall"]["TP"] + scores["PQ_by_class"]["wall"]["FN"] == 2
+    assert len(list((tmp_path / "pictures").iterdir())) == 2
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
