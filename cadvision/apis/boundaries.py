@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 import torch
 
 from cadvision.apis.boundary_result import BoundaryResult
-from cadvision.apis.zoo import get_model
+from cadvision.apis.zoo import get_model, inferencer_for
 from cadvision.errors import UsageError
 from cadvision.io.formats import DEFAULT_BOUNDARY_MODEL, check_scale
 from cadvision.io.image import as_rgb, check_size, read_image
@@ -67,11 +66,4 @@ def find_boundaries(
     device: str = "cpu",
 ) -> BoundaryResult:
     """Boundaries of one file or array. See :class:`BoundaryInferencer` for the arguments."""
-    bundled = weights is None and model == DEFAULT_BOUNDARY_MODEL  # a user's files may change between calls
-    inferencer = _default_inferencer(device) if bundled else BoundaryInferencer(model, weights, device)
-    return inferencer(source, scale)
-
-
-@lru_cache(maxsize=1)
-def _default_inferencer(device: str) -> BoundaryInferencer:
-    return BoundaryInferencer(device=device)
+    return inferencer_for(BoundaryInferencer, model, weights, device)(source, scale)

@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Callable
-from functools import lru_cache
 from pathlib import Path
 
 from cadvision.apis.spot_result import SpotResult
 from cadvision.apis.units import doubt_about, infer_unit
-from cadvision.apis.zoo import get_model
+from cadvision.apis.zoo import get_model, inferencer_for
 from cadvision.errors import CadvisionError, UsageError
 from cadvision.io.formats import DEFAULT_SPOT_MODEL
 from cadvision.io.read import read_drawing
@@ -47,12 +46,12 @@ class SpottingInferencer:
         given = None if units is None else metres_per(units)
         drawing, path = (source, "drawing") if isinstance(source, Drawing) else (read_drawing(source), source)
         metres, reason = (given, "as given") if given else infer_unit(drawing, self.model)
-        drawing = drawing.replace(metres_per_unit=metres)
         try:
-            found = self.model.spot(drawing, progress)
+            found = self.model.spot(drawing.replace(metres_per_unit=metres), progress)
         except CadvisionError as error:
             raise CadvisionError(f"{path}: {error}") from error
-        return SpotResult(found.replace(warnings=[*found.warnings, *doubt_about(drawing)]), path, reason)
+        warnings = [*found.warnings, *doubt_about(drawing, metres)]
+        return SpotResult(found.replace(warnings=warnings), path, reason)
 
 
 def spot(
@@ -63,11 +62,4 @@ def spot(
     device: str = "cpu",
 ) -> SpotResult:
     """Find the symbols in one drawing. See :class:`SpottingInferencer` for the arguments."""
-    bundled = weights is None and model == DEFAULT_SPOT_MODEL  # a user's files may change between calls
-    inferencer = _default_inferencer(device) if bundled else SpottingInferencer(model, weights, device)
-    return inferencer(source, units)
-
-
-@lru_cache(maxsize=1)
-def _default_inferencer(device: str) -> SpottingInferencer:
-    return SpottingInferencer(device=device)
+    return inferencer_for(SpottingInferencer, model, weights, device)(source, units)

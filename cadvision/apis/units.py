@@ -1,6 +1,6 @@
 """Telling a drawing's unit from its geometry. The header is wrong too often to be more than a hint."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,15 @@ _PAGE_SCALES = (1, 20, 50, 100, 200, 500, 1000)
 _ENOUGH_SWINGS = 3
 _TRIAL_TILES, _TRIAL_METRES = 3, 11.52
 _FIRST_BONUS = 1.2  # for the unit that geometry and header favour
+_FROM_HEADER = "from the header"
+
+
+class _Choice(NamedTuple):
+    """The units that remain, the likeliest first; why it is; and how much more another must recognise."""
+
+    units: list[float]
+    reason: str = "from the size of walls and rooms"
+    bonus: float = _FIRST_BONUS
 
 
 def infer_unit(drawing: Drawing, model: "CADTransformer | None" = None) -> tuple[float, str]:
@@ -28,45 +37,9 @@ def infer_unit(drawing: Drawing, model: "CADTransformer | None" = None) -> tuple
     if drawing.metres_per_unit is not None:
         return drawing.metres_per_unit, "as the file states"
     hint = drawing.unit_hint
-    usual = list(dict.fromkeys([*METRES.values(), *([hint] if hint else [])]))
-    fallback = (hint, "from the header") if hint else (METRES["mm"], "assumed, as nothing shows the scale")
-    if not drawing.lengths.any():
-        return fallback
-    long = _long_line(drawing)
-    units = _fitting(usual, long, _LONG_LINES)
-
-    on_paper = [hint * scale for scale in _PAGE_SCALES] if hint else []
-    reason, bonus = "from the size of walls and rooms", _FIRST_BONUS
-    if len(radii := swing_radii(drawing)):
-        radius, count = commonest(radii, 1.8)
-        fitting = _fitting(units, radius, _SWINGS)
-        if drawing.y_down:  # a page, on which a near miss is more likely an odd scale than odd doors
-            fitting = _fitting(on_paper or units, radius, _USUAL_SWINGS)
-        fitting.sort(key=lambda unit: abs(np.log(unit * radius / _SWING)))
-        # What is not drawn to scale, such as an SVG on paper, has a unit of its own.
-        own = (
-            _fitting([_SWING / radius], long, _LONG_LINES)
-            if count >= _ENOUGH_SWINGS or drawing.y_down
-            else []
-        )
-        if by_swings := (fitting or own)[:1]:
-            certain = (count >= _ENOUGH_SWINGS and (fitting or drawing.y_down)) or fitting[:1] == [hint]
-            units = by_swings if certain else list(dict.fromkeys(by_swings + units))
-            if len(fitting) > 1:  # narrow doors in centimetres look like wide ones in inches
-                units, bonus = fitting, _FIRST_BONUS if fitting[0] == hint else 1.0
-            reason = "from a door swing" if count == 1 else f"from {count} door swings"
-    elif len(gaps := parallel_gaps(drawing)):
-        gap = commonest(gaps, 2.5)[0]
-        if drawing.y_down:
-            units = _fitting(
-                on_paper or [_WALL / gap * 1.6**step for step in range(-4, 4)], long, _LONG_LINES
-            )
-        units = _fitting(units, gap, _WALLS) or units
-        units.sort(key=lambda unit: (unit != hint, abs(np.log(unit * gap / _WALL))))
-    elif hint in units:
-        units, reason = sorted(units, key=lambda unit: unit != hint), fallback[1]
+    units, reason, bonus = _by_geometry(drawing) if drawing.lengths.any() else _Choice([])
     if not units:
-        return fallback
+        return (hint, _FROM_HEADER) if hint else (METRES["mm"], "assumed, as nothing shows the scale")
     if len(units) == 1 or model is None:
         return units[0], reason
     merits = [_recognised(model, drawing.replace(metres_per_unit=unit)) for unit in units]
@@ -74,9 +47,55 @@ def infer_unit(drawing: Drawing, model: "CADTransformer | None" = None) -> tuple
     return units[best], reason if best == 0 else "the scale at which most is recognised"
 
 
-def doubt_about(drawing: Drawing) -> list[str]:
-    """A warning if, in the unit that it has been given, the drawing is not of a building's size."""
-    long = _long_line(drawing.in_metres()) if drawing.lengths.any() else 1.0
+def _by_geometry(drawing: Drawing) -> _Choice:
+    hint, long = drawing.unit_hint, _long_line(drawing)
+    usual = list(dict.fromkeys([*METRES.values(), *([hint] if hint else [])]))
+    units = _fitting(usual, long, _LONG_LINES)
+    if len(radii := swing_radii(drawing)):
+        return _by_swings(drawing, units, long, *commonest(radii, 1.8))
+    if len(gaps := parallel_gaps(drawing)):
+        return _by_walls(drawing, units, long, commonest(gaps, 2.5)[0])
+    if hint in units:
+        return _Choice(sorted(units, key=lambda unit: unit != hint), _FROM_HEADER)
+    return _Choice(units)
+
+
+def _by_swings(drawing: Drawing, units: list[float], long: float, radius: float, count: int) -> _Choice:
+    hint, on_page, many = drawing.unit_hint, drawing.y_down, count >= _ENOUGH_SWINGS
+    reason = "from a door swing" if count == 1 else f"from {count} door swings"
+    if on_page:  # where a near miss is more likely an odd scale than odd doors
+        fitting = _fitting(_page_scales(drawing) or units, radius, _USUAL_SWINGS)
+    else:
+        fitting = _fitting(units, radius, _SWINGS)
+    fitting.sort(key=lambda unit: abs(np.log(unit * radius / _SWING)))
+    if len(fitting) > 1:  # narrow doors in centimetres look like wide ones in inches
+        return _Choice(fitting, reason, _FIRST_BONUS if fitting[0] == hint else 1.0)
+    if fitting:
+        best, certain = fitting, many or fitting == [hint]
+    elif (many or on_page) and (best := _fitting([_SWING / radius], long, _LONG_LINES)):
+        certain = many and on_page  # what is not drawn to scale has a unit of its own
+    else:
+        return _Choice(units)
+    return _Choice(best if certain else list(dict.fromkeys(best + units)), reason)
+
+
+def _by_walls(drawing: Drawing, units: list[float], long: float, gap: float) -> _Choice:
+    if drawing.y_down:
+        scales = _page_scales(drawing) or [_WALL / gap * 1.6**step for step in range(-4, 4)]
+        units = _fitting(scales, long, _LONG_LINES)
+    units = _fitting(units, gap, _WALLS) or units
+    return _Choice(
+        sorted(units, key=lambda unit: (unit != drawing.unit_hint, abs(np.log(unit * gap / _WALL))))
+    )
+
+
+def _page_scales(drawing: Drawing) -> list[float]:
+    return [drawing.unit_hint * scale for scale in _PAGE_SCALES] if drawing.unit_hint else []
+
+
+def doubt_about(drawing: Drawing, unit: float) -> list[str]:
+    """A warning if, in this unit, the drawing is not of a building's size."""
+    long = _long_line(drawing) * unit if drawing.lengths.any() else 1.0
     if _LONG_LINES[0] / 2 <= long <= _LONG_LINES[1] * 2:
         return []
     return [

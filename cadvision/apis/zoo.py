@@ -1,20 +1,25 @@
 """Models by name."""
 
 import copy
+from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
+from typing import Any, TypeVar
 
 import torch
 from mmengine.config import Config
 from mmengine.model import BaseModel
 from mmengine.registry import DefaultScope
 
-from cadvision.engine.catalog import CONFIGS, bundled_weights, read_metafile
+from cadvision.engine.catalog import CONFIGS, bundled_weights, config_names, read_metafile
 from cadvision.engine.checkpoints import adopt_classes, load_weights, read_checkpoint
 from cadvision.engine.config import explaining_mistakes, load_config, require
 from cadvision.errors import CadvisionError, UsageError
 from cadvision.registry import MODELS
 
-__all__ = ["build_model", "get_model", "list_models", "load_config"]
+__all__ = ["build_model", "get_model", "inferencer_for", "list_models", "load_config"]
+
+Inferencer = TypeVar("Inferencer")
 
 
 def list_models() -> list[str]:
@@ -46,6 +51,19 @@ def get_model(
     model = build_model(cfg)
     load_weights(model, checkpoint, weights)
     return model.to(device).eval()
+
+
+def inferencer_for(
+    kind: Callable[..., Inferencer], model: str | Path, weights: str | Path | None, device: str
+) -> Inferencer:
+    """A bundled model is loaded once. A user's files are read each time, since they may have changed."""
+    bundled = weights is None and model in config_names()
+    return _bundled(kind, model, device) if bundled else kind(model, weights, device)
+
+
+@lru_cache(maxsize=4)
+def _bundled(kind: Callable, model: str, device: str) -> Any:
+    return kind(model, None, device)
 
 
 def _config(name_or_config: str | Path | Config) -> Config:
