@@ -29,8 +29,8 @@ def tile(count: int) -> Drawing:
     )
 
 
-def paper_model() -> Iterator[Case]:
-    model = build_model("cadtransformer_hrnet").eval()
+def paper_model(label: str, config: str) -> Iterator[Case]:
+    model = build_model(config).eval()
 
     @torch.no_grad()
     def logits(drawing: Drawing) -> object:
@@ -42,11 +42,11 @@ def paper_model() -> Iterator[Case]:
 
     for count in (2_000, 12_000):
         run = partial(logits, tile(count))
-        name = f"paper spotter, {count:,} primitives to logits"
+        name = f"{label} spotter, {count:,} primitives to logits"
         yield Case(name, run, flops=count_flops(run), large=count > 2_000)
     model.train()
     yield Case(
-        "paper spotter, 2,000 primitives, forward and backward", partial(step, tile(2_000)), large=True
+        f"{label} spotter, 2,000 primitives, forward and backward", partial(step, tile(2_000)), large=True
     )
 
 
@@ -109,7 +109,8 @@ def loading(folder: Path) -> Iterator[Case]:
 
 def cases() -> Iterator[Case]:
     MMLogger.get_instance("benchmarks", log_level="WARNING")
-    yield from paper_model()
+    yield from paper_model("paper", "cadtransformer_hrnet")
+    yield from paper_model("ResNet", "cadtransformer_resnet")
     yield from metrics()
     with tempfile.TemporaryDirectory() as folder:
         yield from loading(Path(folder))

@@ -64,8 +64,8 @@ def test_targets_point_to_the_symbols_centre():
     lines = [[[0, 0], [2, 0]], [[0, 0], [0, 4]], [[5, 5], [6, 5]]]
     drawing = Drawing.from_lines(lines, label=[DOOR, DOOR, WALL], symbol=[7, 7, -1], frame=(-1, -1, 9, 9))
     tile = only_tile(Tiler(), drawing)
-    np.testing.assert_allclose(OffsetHead(8).targets(drawing, tile), [[-0.5, 1], [0.5, -1], [np.nan] * 2])
-    np.testing.assert_allclose(BoxHead(8).targets(drawing, tile)[:2], [[0, 2, 1, 2], [1, 0, 1, 2]])
+    np.testing.assert_allclose(OffsetHead(8).targets(drawing, [tile]), [[-0.5, 1], [0.5, -1], [np.nan] * 2])
+    np.testing.assert_allclose(BoxHead(8).targets(drawing, [tile])[:2], [[0, 2, 1, 2], [1, 0, 1, 2]])
 
 
 def test_losses_leave_out_what_has_no_truth():

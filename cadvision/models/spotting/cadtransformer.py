@@ -80,7 +80,7 @@ class CADTransformer(BaseModel):
         if mode == "predict":
             return self.predict(inputs, data_samples or [SpottingSample() for _ in inputs])
         if mode == "tensor":
-            return self._forward(self._stack([tile for _, tile in self._tiles(inputs)]))
+            return self._forward(self._stack([tile for _, tiles in self._tiles(inputs) for tile in tiles]))
         raise ValueError(f"mode is 'loss', 'predict' or 'tensor', not {mode!r}")
 
     def loss(self, inputs: Sequence[Drawing]) -> dict[str, torch.Tensor]:
@@ -88,19 +88,19 @@ class CADTransformer(BaseModel):
             raise CadvisionError(
                 "The data's classes are not the model's. Give model.classes the data's table."
             )
-        pairs = self._tiles(inputs)
-        if not pairs:
+        sheets = self._tiles(inputs)
+        if not sheets:
             return dict(loss_semantic=0 * torch.stack([weight.sum() for weight in self.parameters()]).sum())
-        batch = self._stack([tile for _, tile in pairs])
+        batch = self._stack([tile for _, tiles in sheets for tile in tiles])
         logits, offsets = self._forward(batch)
-        labels = torch.from_numpy(np.concatenate([drawing.label[tile.leader] for drawing, tile in pairs]))
-        labels, weights = labels.to(logits.device), torch.ones_like(batch.weights)
+        label = np.concatenate([sheet.label[tile.leader] for sheet, tiles in sheets for tile in tiles])
+        labels, weights = torch.from_numpy(label).to(logits.device), torch.ones_like(batch.weights)
         if self.balance:
             totals = torch.bincount(labels + 1, batch.weights) + 0.002 * batch.weights.sum()
             weights = batch.weights / totals[labels + 1] ** self.balance
         losses = dict(loss_semantic=self.semantic_head.loss(logits, labels, weights))
         if self.offset_head:
-            true = [self.offset_head.targets(drawing, tile) for drawing, tile in pairs]
+            true = [self.offset_head.targets(sheet, tiles) for sheet, tiles in sheets]
             losses["loss_offset"] = self.offset_head.loss(
                 offsets, offsets.new_tensor(np.concatenate(true)), weights
             )
@@ -162,12 +162,12 @@ class CADTransformer(BaseModel):
         offsets = self.offset_head(tokens) if self.offset_head else torch.zeros_like(batch.positions)
         return self.semantic_head(tokens), offsets
 
-    def _tiles(self, inputs: Sequence[Drawing]) -> list[tuple[Drawing, Tile]]:
-        sheets = [self.place(drawing) for drawing in inputs]
+    def _tiles(self, inputs: Sequence[Drawing]) -> list[tuple[Drawing, list[Tile]]]:
+        """Each placed sheet that is not empty, with its tiles."""
         return [
-            (sheet, self.tiler.tile(sheet, *window))
-            for sheet in sheets
-            for window in self.tiler.windows(sheet)
+            (sheet, [self.tiler.tile(sheet, *window) for window in windows])
+            for sheet in map(self.place, inputs)
+            if (windows := self.tiler.windows(sheet))
         ]
 
     def _stack(self, tiles: Sequence[Tile]) -> TileBatch:

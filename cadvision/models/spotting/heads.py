@@ -1,5 +1,7 @@
 """What each token is, and where its symbol's centre lies."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 import torch.nn.functional as F
@@ -55,12 +57,12 @@ class OffsetHead(nn.Module):
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         return self.mlp(x).float() * self.unit
 
-    def targets(self, drawing: Drawing, tile: Tile) -> np.ndarray:
-        """The true output for each token; NaN where it belongs to no symbol."""
-        symbol = number(drawing.symbol)
-        true = self._describe(drawing, symbol)[symbol[tile.leader]]
-        true[:, :2] -= tile.origin + tile.positions
-        true[((drawing.symbol < 0) | (drawing.label == IGNORE))[tile.leader]] = np.nan
+    def targets(self, drawing: Drawing, tiles: Sequence[Tile]) -> np.ndarray:
+        """The true output for each token of the drawing's tiles; NaN where it belongs to no symbol."""
+        symbol, leader = number(drawing.symbol), np.concatenate([tile.leader for tile in tiles])
+        true = self._describe(drawing, symbol)[symbol[leader]]
+        true[:, :2] -= np.concatenate([tile.origin + tile.positions for tile in tiles])
+        true[((drawing.symbol < 0) | (drawing.label == IGNORE))[leader]] = np.nan
         return true
 
     def loss(self, offsets: torch.Tensor, true: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
