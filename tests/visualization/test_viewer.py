@@ -91,6 +91,25 @@ def test_pan_zoom_click_and_fly(show):
     expect(page.locator("#details dd")).to_have_text(["5.00 m", "WALL"])
 
 
+def test_the_keyboard_works_wherever_the_focus_is(show):
+    page = show(spotted_room())
+    page.locator("#rows button").first.press("Enter")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("#details")).to_contain_text("single door 1")
+    page.locator("#score").press("Escape")
+    expect(page.locator("#details")).to_be_hidden()
+    page.keyboard.press("F")
+    page.wait_for_function("() => Math.hypot(panel.stage.view.x, panel.stage.view.y) < 1e-6")
+
+
+def test_another_screens_pixel_ratio_keeps_the_scale(show):
+    page = show(spotted_room())
+    before = red_pixels(page)
+    page.evaluate("() => { window.devicePixelRatio = 2; panel.update(); }")
+    assert red_pixels(page) == before
+
+
 def test_names_are_shown_as_text(show):
     name = "</script><img src=x><!-- $style 墙"
     classes = ClassTable.from_plain([dict(name=name, thing=True, colour="#336699", radius=1)])

@@ -57,9 +57,11 @@ class Panel {
       ArrowUp: () => this.step(-1),
     };
     onkeydown = event => {
-      if (!keys[event.key] || event.ctrlKey || event.metaKey || event.target.type === "range") return;
+      const action = keys[event.key] ?? keys[event.key.toLowerCase()];
+      const forControl = event.key.startsWith("Arrow") && ["range", "radio"].includes(event.target.type);
+      if (!action || forControl || event.ctrlKey || event.metaKey) return;
       event.preventDefault();
-      keys[event.key]();
+      action();
     };
   }
 
@@ -86,11 +88,13 @@ class Panel {
     const list = byId("list"), first = Math.max(0, Math.floor(list.scrollTop / ROW_PIXELS) - 5);
     const rows = this.listed.slice(first, first + list.clientHeight / ROW_PIXELS + 12).map(symbol => make(
       "button",
-      { className: symbol === this.stage.selected ? "row selected" : "row", onclick: () => this.visit(symbol),
+      { symbol, className: symbol === this.stage.selected ? "row selected" : "row", onclick: () => this.visit(symbol),
         onpointerenter: () => this.stage.hover(symbol), onpointerleave: () => this.stage.hover(null) },
       dot(this.plan.colourOf(symbol)), span("name", `${symbol.class} ${symbol.id}`), span("amount", symbol.score.toFixed(2))));
     Object.assign(byId("rows").style, { height: `${this.listed.length * ROW_PIXELS}px`, paddingTop: `${first * ROW_PIXELS}px` });
+    const focused = document.activeElement.symbol;
     byId("rows").replaceChildren(...rows);
+    rows.find(row => row.symbol === focused)?.focus({ preventScroll: true });
   }
 
   step(by) {

@@ -75,7 +75,7 @@ class Stage {
 
   /** A cleared context that takes the plan's coordinates. */
   begin(canvas, view) {
-    const context = canvas.getContext("2d"), scale = view.zoom * devicePixelRatio;
+    const context = canvas.getContext("2d"), scale = view.zoom * canvas.width / this.width;
     context.reset();
     context.setTransform(scale, 0, 0, scale, canvas.width / 2 - view.x * scale, canvas.height / 2 - view.y * scale);
     context.lineJoin = "round";
