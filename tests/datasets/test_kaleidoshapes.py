@@ -163,3 +163,11 @@ def test_testing_falls_back_to_the_validation_split(tmp_path):
     for name in ("images/train/a.png", "images/val/b.png", "truth/val/b.png"):
         save(tmp_path / name, np.eye(4) * 255)
     assert [sample["name"] for sample in BoundaryFolder(tmp_path, split="test")] == ["b"]
+
+
+@pytest.mark.parametrize("kind", [Shade, LowerContrast])
+def test_a_change_of_scene_keeps_the_noise_out_of_the_target(kind):
+    plain, noisy = Kaleidoshapes()[0], AddNoise()(Kaleidoshapes()[0])
+    plain, noisy = (kind()(sample | {"rng": np.random.default_rng(0)}) for sample in (plain, noisy))
+    assert np.array_equal(noisy["gt_clean"], plain["img"])
+    assert (noisy["img"] != plain["img"]).mean() > 0.9

@@ -17,7 +17,12 @@ class Degradation:
     def __call__(self, sample: dict) -> dict:
         if sample["rng"].random() >= self.prob:
             return sample
-        return sample | dict.fromkeys(self.keys, self.degrade(sample, sample["rng"]).clip(0, 1))
+        rng, changed = sample["rng"], {}
+        start = rng.bit_generator.state
+        for key in sample.keys() & self.keys:
+            rng.bit_generator.state = start  # both get the same change
+            changed[key] = self.degrade(sample | {"img": sample[key]}, rng).clip(0, 1)
+        return sample | changed
 
     def degrade(self, sample: dict, rng: np.random.Generator) -> np.ndarray:
         raise NotImplementedError
