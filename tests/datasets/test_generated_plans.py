@@ -2,8 +2,12 @@ import numpy as np
 import pytest
 
 from cadvision.cli.main import main
+from cadvision.datasets.plans.dice import Dice
+from cadvision.datasets.plans.layout import Wall
 from cadvision.datasets.plans.pen import Pen
 from cadvision.datasets.plans.plan import generate_plan, generate_tile
+from cadvision.datasets.plans.sheet import Sheet
+from cadvision.datasets.plans.walls import draw_walls
 from cadvision.datasets.spotting.generated import GeneratedPlans
 from cadvision.datasets.spotting.transforms import (
     CropDrawing,
@@ -44,6 +48,14 @@ def test_symbols_have_their_true_sizes(plans):
     assert (boxes[:, 2:] - boxes[:, :2]).max(1) == pytest.approx(
         1.95, abs=0.36
     )  # 1.9 to 2.15 m, then stretched
+
+
+def test_a_column_that_touches_no_wall_is_no_wall():
+    for seed in range(30):
+        sheet = Sheet(Dice(seed))
+        draw_walls(sheet, [Wall(0j, 6 + 0j, 0.2)], [(0, 0), (3, 9)], "joined")
+        far = [kind for group in sheet.groups for kind, pen in group if (pen.strokes[:, 1] > 8).any()]
+        assert far == ["column"]
 
 
 def test_a_plan_depends_on_seed_and_index_alone(plans):

@@ -47,7 +47,9 @@ def add_openings(sheet: Sheet, rooms: list[Room], walls: list[Wall], blind: bool
     for room in rooms:
         if room.use in ("corridor", "shaft"):
             continue
-        ranked = sorted(room.walls, key=lambda w: d(0, 1) + 2 * w.outer - _on_corridor(w) - (w.length > 1.4))
+        ranked = sorted(
+            room.walls, key=lambda w: d(0, 1) + 2 * w.outer - _borders(w, "corridor") - (w.length > 1.4)
+        )
         for wall in ranked[: d.pick(1, 1, 1, 2)]:
             kind = "gap" if room.use == "lift" else d.weighted(_INNER_DOORS)
             side = (1 if wall.left is room else -1) * d.pick(1, 1, 1, -1)
@@ -75,8 +77,8 @@ def add_openings(sheet: Sheet, rooms: list[Room], walls: list[Wall], blind: bool
                 _windows(sheet, wall, outside)
 
 
-def _on_corridor(wall: Wall) -> bool:
-    return any(room and room.use == "corridor" for room in (wall.left, wall.right))
+def _borders(wall: Wall, use: str) -> bool:
+    return any(room and room.use == use for room in (wall.left, wall.right))
 
 
 def _width(sheet: Sheet, kind: str, room: float) -> float:
@@ -101,7 +103,7 @@ def _door(sheet: Sheet, wall: Wall, kind: str, side: int) -> bool:
             width,
             side,
         )
-    elif done and kind == "gap" and d.chance(0.5):
+    elif done and kind == "gap" and _borders(wall, "lift") and d.chance(0.5):
         panels = Pen().rect(0, 0, width / 2 + 0.05, 0.035).mirror()
         sheet.place(
             [("lift door", panels)],

@@ -7,39 +7,20 @@ import shapely
 
 from cadvision.datasets.plans.layout import Wall
 from cadvision.datasets.plans.pen import PI, Pen
+from cadvision.datasets.plans.regions import hatch, outline
 from cadvision.datasets.plans.sheet import Sheet
 from cadvision.datasets.plans.symbols import clutter
 
 WALL_STYLES = {"joined": 11.0, "pieces": 2.5, "layered": 2.5, "single": 3.0}
-
-
-def outline(shape: shapely.Geometry) -> Pen:
-    """The straight pieces of any lines or polygons."""
-    parts = shapely.get_parts(shapely.boundary(shape) if shapely.get_dimensions(shape) == 2 else shape)
-    points, part = shapely.get_coordinates(parts, return_index=True)
-    ends = np.hstack([points[:-1], points[1:]])[part[:-1] == part[1:]]
-    return Pen().lines(ends[np.hypot(*(ends[:, 2:] - ends[:, :2]).T) > 1e-4])
-
-
-def hatch(shape: shapely.Geometry, step: float, angle: float) -> Pen:
-    """Parallel lines inside a shape."""
-    if shape.is_empty:
-        return Pen()
-    x0, y0, x1, y1 = shape.bounds
-    reach = np.hypot(x1 - x0, y1 - y0) / 2
-    points = (np.arange(-reach, reach, step)[:, None] * 1j + [-reach, reach]) * np.exp(1j * angle) + complex(
-        x0 + x1, y0 + y1
-    ) / 2
-    return outline(
-        shapely.intersection(shapely.multilinestrings(np.stack([points.real, points.imag], -1)), shape)
-    )
+# The openings that a wall's lines are not broken for, by the end of their class's name.
+_RUN_THROUGH = {(): 8.0, ("window",): 1.5, ("window", "door", "opening symbol"): 0.5}
 
 
 def draw_walls(sheet: Sheet, walls: list[Wall], columns: list[tuple[float, float]], style: str) -> None:
     """``style`` is a key of ``WALL_STYLES``."""
     d = sheet.dice
     light = [wall for wall in walls if not wall.outer and d.chance(0.3)] if d.chance(0.06) else []
-    through = d.weighted({"": 8, "window": 1.5, "o": 0.5})  # the classes that the wall's lines run through
+    through = d.weighted(_RUN_THROUGH)
     posts = _columns(sheet, columns)
     if style == "single":
         _draw_columns(sheet, posts)
@@ -47,23 +28,17 @@ def draw_walls(sheet: Sheet, walls: list[Wall], columns: list[tuple[float, float
         return
     _draw_centre_lines(sheet, light, through)
     walls = [wall for wall in walls if wall not in light]
-    corners = [
-        [
-            wall.at(along, side * wall.thick / 2)
-            for along, side in ((low, -1), (high, -1), (high, 1), (low, 1))
-        ]
+    pieces = [
+        _block(wall, low, high, -wall.thick / 2, wall.thick / 2)
         for wall in walls
-        for low, high in _solid(
-            wall, through, min(wall.thick, 0.12) / 2 if not wall.outer else wall.thick / 2
-        )
+        for low, high in _solid(wall, through, (wall.thick if wall.outer else min(wall.thick, 0.12)) / 2)
     ]
-    pieces = shapely.polygons(np.round(corners, 5))
     body = shapely.simplify(_with_piers_and_ducts(sheet, shapely.union_all(pieces), walls), 1e-4)
     meeting = d.pick("over", "cut", "cut", "merged")
-    if meeting == "merged" and len(posts):
-        body = shapely.simplify(shapely.union_all([body, *posts]), 1e-4)
-    else:
-        _draw_columns(sheet, posts)
+    merged = shapely.intersects(posts, body) & (meeting == "merged")  # a free-standing column is never wall
+    if merged.any():
+        body = shapely.simplify(shapely.union_all([body, *posts[merged]]), 1e-4)
+    _draw_columns(sheet, posts[~merged])
     edges = body.boundary
     if style == "pieces":
         edges = shapely.union_all(shapely.boundary(pieces)) if d.chance(0.5) else edges
@@ -115,7 +90,7 @@ def draw_curved_wall(sheet: Sheet, x: float, y: float, thick: float) -> None:
         sheet.add("window" if index % 2 else "wall", pen)
 
 
-def _draw_centre_lines(sheet: Sheet, walls: list[Wall], through: str) -> None:
+def _draw_centre_lines(sheet: Sheet, walls: list[Wall], through: tuple[str, ...]) -> None:
     lines = [[wall.at(low), wall.at(high)] for wall in walls for low, high in _solid(wall, through, 0)]
     if lines:
         apart = shapely.multilinestrings(np.round(lines, 5))
@@ -130,27 +105,22 @@ def _with_piers_and_ducts(sheet: Sheet, body: shapely.Geometry, walls: list[Wall
     d, added, hollow = sheet.dice, [], []
     often, rebate = d.maybe(0.5, 0.03, 0.3), d.maybe(0.12, 0.04, 0.08)
 
-    def block(wall: Wall, low: float, high: float, near: float, far: float) -> shapely.Polygon:
-        return shapely.Polygon(
-            np.round([wall.at(low, near), wall.at(high, near), wall.at(high, far), wall.at(low, far)], 5)
-        )
-
     for wall in walls:
-        low, high = d.choice(_solid(wall, "", 0))
+        low, high = d.choice(_solid(wall, (), 0))
         width, depth, side, skin = d(0.25, 1.3), wall.thick / 2 + d(0.06, 0.6), d.sign(), d(0.05, 0.12)
         if d.chance(often) and high - low > width:
             start = d.pick(low, high - width, d(low, high - width))
-            added.append(block(wall, start, start + width, 0, side * depth))
+            added.append(_block(wall, start, start + width, 0, side * depth))
             if min(width - skin, depth - wall.thick / 2) > skin + 0.1 and d.chance(0.6):
                 hollow.append(
-                    block(
+                    _block(
                         wall, start + skin, start + width - skin, side * wall.thick / 2, side * (depth - skin)
                     )
                 )
         for low, high, kind in wall.openings:
             if rebate and kind == "window":
                 added += [
-                    block(wall, end - rebate, end + rebate, wall.thick / 6, wall.thick / 2)
+                    _block(wall, end - rebate, end + rebate, wall.thick / 6, wall.thick / 2)
                     for end in (low, high)
                 ]
     for duct in hollow:
@@ -166,18 +136,24 @@ def _with_piers_and_ducts(sheet: Sheet, body: shapely.Geometry, walls: list[Wall
     )
 
 
+def _block(wall: Wall, low: float, high: float, near: float, far: float) -> shapely.Polygon:
+    """A rectangle from ``low`` to ``high`` along a wall, and from ``near`` to ``far`` across it."""
+    corners = [wall.at(low, near), wall.at(high, near), wall.at(high, far), wall.at(low, far)]
+    return shapely.Polygon(np.round(corners, 5))
+
+
 def _insulate(sheet: Sheet, walls: list[Wall]) -> None:
     step, pen = sheet.dice(0.08, 0.16), Pen()
     for wall in walls:
-        for low, high in _solid(wall, "", 0) * wall.outer:
+        for low, high in _solid(wall, (), 0) * wall.outer:
             stops = np.arange(low, high, step).tolist()
             pen.path([wall.at(stop, index % 2 * wall.thick * 0.4) for index, stop in enumerate(stops)])
     sheet.add("hatch", pen)
 
 
-def _solid(wall: Wall, through: str, overrun: float) -> list[tuple[float, float]]:
+def _solid(wall: Wall, through: tuple[str, ...], overrun: float) -> list[tuple[float, float]]:
     """The stretches between a wall's openings."""
-    holes = sorted(hole[:2] for hole in wall.openings if not (through and through in hole[2]))
+    holes = sorted(hole[:2] for hole in wall.openings if not hole[2].endswith(through))
     stops = [-overrun, *(end for hole in holes for end in hole), wall.length + overrun]
     return [(low, high) for low, high in zip(stops[::2], stops[1::2]) if high - low > 1e-3]
 
@@ -196,7 +172,7 @@ def _columns(sheet: Sheet, spots: list[tuple[float, float]]) -> np.ndarray:
     if d.chance(0.12):
         for spot in spots:
             sheet.add("column", Pen().circle(*spot, half))
-        return np.array([])
+        return np.array([], object)
     other, shift = half * d.pick(1, 1, d(0.6, 1.6)), d.maybe(0.4, -0.1, 0.1)
     return shapely.box(x - half, y - other + shift, x + half, y + other + shift)
 
