@@ -22,4 +22,4 @@ class _WithAdjoint(torch.autograd.Function):
 
 def with_adjoint(x: Tensor, apply: LinearMap, adjoint: LinearMap) -> Tensor:
     """``apply(x)``, whose gradient flows back through ``adjoint``."""
-    return _WithAdjoint.apply(x, apply, adjoint)
+    return _WithAdjoint.apply(x, apply, adjoint) if x.requires_grad else apply(x)

@@ -22,7 +22,7 @@ def tiled_field(
     """Junctions are joined and not pictures, so slicing blends what little neighbouring tiles differ in.
 
     Args:
-        size: Pixels that are kept of each side of a tile, at most.
+        size: Pixels that are kept of each side of a tile. One at the image's border keeps more.
         margin: Pixels of context around them.
         period: Tiles start at multiples of this, so that a strided network meets all in the same phase.
     """

@@ -73,7 +73,8 @@ class RenderedPatches:
         sizes = reach.new_tensor(self.field.grid.window_sizes)
         boxes = (reach[..., None] < sizes / 2).to(reach) / len(sizes)
         shares = self.field.windows.flatten(1, 2).mT
-        windows = boxes.flatten(0, 1).expand(len(shares), -1, -1) @ shares
+        with torch.autocast(shares.device.type, enabled=False):
+            windows = boxes.flatten(0, 1).expand(len(shares), -1, -1) @ shares
         return windows.view(-1, *reach.shape, *self.field.windows.shape[1:3])
 
     @cached_property

@@ -12,9 +12,11 @@ Activation = Literal["none", "relu", "gelu"]
 
 
 def suits_onednn(x: Tensor) -> bool:
-    """Plain fp32 on a CPU build that has oneDNN, which Apple's does not."""
+    """Plain eager fp32 on a CPU build that has oneDNN, which Apple's does not, and has it switched on."""
+    if torch.compiler.is_compiling() or torch.jit.is_tracing():
+        return False
     plain = x.is_cpu and x.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
-    return plain and torch.backends.mkldnn.is_available()
+    return plain and torch.backends.mkldnn.is_available() and bool(torch.backends.mkldnn.enabled)
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None, then: Activation = "none") -> Tensor:
@@ -23,6 +25,7 @@ def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None, then: Activati
     >>> linear(torch.ones(1, 2), torch.tensor([[2.0, 3.0], [-2.0, 1.0]]), then="relu")
     tensor([[5., 0.]])
     """
+    bias = None if bias is None else bias.contiguous()  # oneDNN ignores its stride
     if not _suits(x, len(weight)):
         mapped = F.linear(x, weight, bias)
     elif torch.is_grad_enabled():
@@ -36,7 +39,7 @@ def grouped_linear(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
     """N×G×I → N×G×O, each group by its own O rows of the (G·O)×I ``weight``."""
     count, groups, inputs = x.shape
     if _suits(x, len(weight) // groups):
-        return _as_convolution(x.flatten(1), weight, bias, groups).view(count, groups, -1)
+        return _as_convolution(x.flatten(1), weight, bias.contiguous(), groups).view(count, groups, -1)
     kernels = weight.view(groups, -1, inputs).mT
     return torch.baddbmm(bias.view(groups, 1, -1), x.transpose(0, 1), kernels).transpose(0, 1)
 

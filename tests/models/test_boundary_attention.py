@@ -140,3 +140,10 @@ def test_the_fit_loss_is_least_at_the_true_edge():
 
     assert losses(5)["loss_patch"] < 1e-4 < losses(5.1)["loss_patch"]
     assert losses(5)["loss_sliced"] < min(losses(4.8)["loss_sliced"], losses(5.2)["loss_sliced"])
+
+
+def test_autocast_leaves_the_rendering_exact():
+    field, images = random_field(0, dtype=torch.float32)
+    with torch.autocast("cpu", torch.bfloat16):
+        maps = render(field, images)
+    assert_close(maps, render(field, images), rtol=0, atol=0)

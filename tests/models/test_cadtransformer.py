@@ -112,3 +112,9 @@ def test_a_layer_and_the_copies_of_a_block_settle_doubts_but_not_certainties():
     )
     drawing = Drawing.from_lines(lines, layer=[0] * 6 + [1, 2], original=[-1] * 6 + [5, 5])
     assert VotingGrouper()(drawing, scores, np.zeros((8, 4))).label.tolist() == [WALL] * 5 + [0, 35, 35]
+
+
+def test_an_empty_drawing_has_no_tokens():
+    empty = Drawing.from_lines(np.zeros((0, 2, 2)), metres_per_unit=1.0)
+    logits, offsets = build_model("cadtransformer_lite")([empty])
+    assert (logits.shape, offsets.shape) == ((0, 36), (0, 4))

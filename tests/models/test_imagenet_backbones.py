@@ -34,6 +34,13 @@ def test_folding_batch_norm_changes_nothing_at_any_size(build):
         torch.testing.assert_close(fast, slow, rtol=0, atol=1e-4 * slow.max().item())
 
 
+@torch.no_grad()
+def test_a_backbone_can_be_exported():
+    backbone, images = ResNet(18).eval(), torch.randn(1, 3, 160, 160)
+    exported = torch.export.export(backbone, (images,)).module()
+    torch.testing.assert_close(exported(images), backbone(images), atol=1e-4, rtol=1e-4)
+
+
 def test_pretrained_weights_load_whole_and_leave_the_head_behind(tmp_path):
     weights = {key: value.contiguous() for key, value in HRNet(4).state_dict().items()}
     save_file({**weights, "classifier.weight": torch.ones(3)}, tmp_path / "model.safetensors")

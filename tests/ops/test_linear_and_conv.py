@@ -77,3 +77,39 @@ def test_a_folded_norm_follows_every_change_to_the_weights(change):
         assert_close(conv_norm(x, conv, norm, residual=residual), expected, atol=1e-4, rtol=0)
         change(conv, norm)
     assert copy.deepcopy(conv).state_dict().keys() == {"weight"}
+
+
+@pytest.mark.parametrize(
+    ("conv", "norm"),
+    [
+        (dict(bias=True), nn.BatchNorm2d(4)),
+        (dict(bias=False, padding_mode="reflect"), nn.BatchNorm2d(4)),
+        (dict(bias=False), nn.BatchNorm2d(4, affine=False)),
+        (dict(bias=False), nn.BatchNorm2d(4, track_running_stats=False)),
+        (dict(bias=False), nn.GroupNorm(2, 4)),
+    ],
+)
+@torch.no_grad()
+def test_other_modules_are_called_and_not_folded(conv, norm):
+    (x,), conv = tensors((1, 4, 9, 9)), nn.Conv2d(4, 4, 3, padding=1, **conv)
+    assert_close(conv_norm(x, conv, norm.eval()), norm(conv(x)).relu())
+
+
+@torch.no_grad()
+def test_a_hook_sees_and_keeps_the_norms_own_output():
+    (x,), conv, norm, seen = (
+        tensors((1, 4, 9, 9)),
+        nn.Conv2d(4, 4, 1, bias=False),
+        nn.BatchNorm2d(4).eval(),
+        [],
+    )
+    expected = norm(conv(x))
+    norm.register_forward_hook(lambda module, inputs, output: seen.append(output))
+    conv_norm(x, conv, norm, residual=x)
+    assert_close(seen, [expected])
+
+
+@torch.no_grad()
+def test_a_strided_bias():
+    x, weight, bias = tensors((3000, 96), (128, 96), (256,))
+    assert_close(linear(x, weight, bias[::2]), F.linear(x, weight, bias[::2]), atol=1e-4, rtol=1e-4)

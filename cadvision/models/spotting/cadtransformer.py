@@ -80,7 +80,11 @@ class CADTransformer(BaseModel):
         if mode == "predict":
             return self.predict(inputs, data_samples or [SpottingSample() for _ in inputs])
         if mode == "tensor":
-            return self._forward(self._stack([tile for _, tiles in self._tiles(inputs) for tile in tiles]))
+            if tiles := [tile for _, tiles in self._tiles(inputs) for tile in tiles]:
+                return self._forward(self._stack(tiles))
+            return tuple(
+                torch.zeros(0, n, device=self._device) for n in (len(self.classes), self._offset_width)
+            )
         raise ValueError(f"mode is 'loss', 'predict' or 'tensor', not {mode!r}")
 
     def loss(self, inputs: Sequence[Drawing]) -> dict[str, torch.Tensor]:
@@ -140,7 +144,7 @@ class CADTransformer(BaseModel):
     ) -> tuple[np.ndarray, np.ndarray]:
         """Each primitive's class probabilities and symbol centre (or box), pooled over its pieces."""
         scores = np.zeros((len(sheet), len(self.classes)), np.float32)
-        centres = np.zeros((len(sheet), self.offset_head.outputs if self.offset_head else 2))
+        centres = np.zeros((len(sheet), self._offset_width))
         trust = np.full((len(sheet), 1), 1e-30)
         windows = self.tiler.windows(sheet)
         for done, (window, rows) in enumerate(windows, 1):
@@ -171,4 +175,12 @@ class CADTransformer(BaseModel):
         ]
 
     def _stack(self, tiles: Sequence[Tile]) -> TileBatch:
-        return TileBatch.stack(tiles, next(self.parameters()).device)
+        return TileBatch.stack(tiles, self._device)
+
+    @property
+    def _device(self) -> torch.device:
+        return next(self.parameters()).device
+
+    @property
+    def _offset_width(self) -> int:
+        return self.offset_head.outputs if self.offset_head else 2

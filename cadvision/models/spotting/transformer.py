@@ -5,13 +5,12 @@ from typing import Any
 
 import torch
 from mmengine.model import BaseModule
-from torch import nn
+from torch import Tensor, nn
 
 from cadvision.errors import UsageError
 from cadvision.models.layers import Linear, Mlp, pool
 from cadvision.models.pretrained import load_vit_blocks
 from cadvision.ops.knn_attention import knn_attention
-from cadvision.ops.linear import linear
 from cadvision.registry import MODELS
 from cadvision.structures.tile import TileBatch
 
@@ -29,18 +28,12 @@ class NeighbourAttention(nn.Module):
         if position_width:
             self.position.update(dict(fc1=nn.Linear(2, position_width), fc2=nn.Linear(position_width, width)))
 
-    def project(self, x: torch.Tensor, part: int) -> torch.Tensor:
-        """The N×heads×d queries (0), keys (1) or values (2)."""
-        projected = linear(x, self.qkv.weight.chunk(3)[part], self.qkv.bias.chunk(3)[part])
-        return projected.view(len(x), self.heads, -1)
-
     def forward(
-        self, x: torch.Tensor, memory: list[torch.Tensor], neighbours: torch.Tensor, offsets: torch.Tensor
-    ) -> torch.Tensor:
-        """``memory`` holds the keys and values of all tokens; the other arguments may be a run of them."""
+        self, query: Tensor, key: Tensor, value: Tensor, neighbours: Tensor, offsets: Tensor
+    ) -> Tensor:
+        """Takes the parts of ``qkv``'s output: queries for a run of tokens, and keys and values for all."""
         encoding: Any = tuple(self.position.parameters()) or None
-        key, value = memory
-        return self.proj(knn_attention(self.project(x, 0), key, value, neighbours, offsets, encoding))
+        return self.proj(knn_attention(query, key, value, neighbours, offsets, encoding))
 
 
 class NeighbourBlock(nn.Module):
@@ -52,14 +45,15 @@ class NeighbourBlock(nn.Module):
         self.attn = NeighbourAttention(width, heads, position_width)
         self.mlp = Mlp(width, int(width * mlp_ratio), width)
 
-    def forward(self, x: torch.Tensor, neighbours: torch.Tensor, positions: torch.Tensor) -> torch.Tensor:
-        normed, offsets = self.norm1(x), positions[:, None] - positions[neighbours]
-        memory = [self.attn.project(normed, part) for part in (1, 2)]
+    def forward(self, x: Tensor, neighbours: Tensor, positions: Tensor) -> Tensor:
         # Tokens go in runs that stay in the cache, unless each run's backward pass would touch every key.
-        runs = -(-x.numel() // _RUN_ELEMENTS) if x.is_cpu and not torch.is_grad_enabled() else 1
-        outputs = []
-        for run, queried, *near in zip(*(part.chunk(runs) for part in (x, normed, neighbours, offsets))):
-            run = run + self.attn(queried, memory, *near)
+        count = -(-x.numel() // _RUN_ELEMENTS) if x.is_cpu and not torch.is_grad_enabled() else 1
+        runs, offsets = x.chunk(count), positions[:, None] - positions[neighbours]
+        qkv = [self.attn.qkv(self.norm1(run)).view(len(run), 3, self.attn.heads, -1) for run in runs]
+        queries, keys, values = zip(*(part.unbind(1) for part in qkv))
+        key, value, outputs = torch.cat(keys), torch.cat(values), []
+        for run, query, *near in zip(runs, queries, neighbours.chunk(count), offsets.chunk(count)):
+            run = run + self.attn(query, key, value, *near)
             outputs.append(run + self.mlp(self.norm2(run)))
         return torch.cat(outputs)
 
@@ -73,7 +67,7 @@ class GroupPooling(nn.Module):
         self.summaries = nn.ModuleList(Mlp(width, width, width) for _ in range(3))
         self.gate = Linear(width, 3)
 
-    def forward(self, x: torch.Tensor, batch: TileBatch) -> torch.Tensor:
+    def forward(self, x: Tensor, batch: TileBatch) -> Tensor:
         normed = self.norm(x)
         gates = self.gate(normed).float().sigmoid() * (batch.groups >= 0)
         for summary, group, gate in zip(self.summaries, batch.groups.T, gates.T):
@@ -122,7 +116,7 @@ class KnnTransformer(BaseModule):
         if self.pretrained:
             load_vit_blocks(self.blocks, self.pretrained)
 
-    def forward(self, x: torch.Tensor, batch: TileBatch) -> torch.Tensor:
+    def forward(self, x: Tensor, batch: TileBatch) -> Tensor:
         if len(batch.neighbours) != len(self.depths):
             raise UsageError(
                 f"{len(self.depths)} stages, but the tiler has neighbours for {len(batch.neighbours)}"
