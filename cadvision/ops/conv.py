@@ -11,7 +11,7 @@ from cadvision.ops.linear import suits_onednn
 from cadvision.ops.winograd import RUN, Filter, winograd_conv, winograd_filter
 
 # Narrower layers gain nothing from Winograd's form, and the filters of wider ones take too much memory.
-_WINOGRAD_WIDTHS = range(64, 257)
+_WINOGRAD_WIDTHS = range(72, 257)
 _filters: WeakKeyDictionary[nn.Conv2d, tuple[Tensor, Filter]] = WeakKeyDictionary()
 
 

@@ -65,13 +65,13 @@ def test_winograd_equals_the_direct_convolution(batch, channels, height, width):
         lambda conv, norm: conv.weight.data[5, 7, 1, 1].add_(0.01),
         lambda conv, norm: norm.running_mean.data.add_(1),
         lambda conv, norm: norm.weight.data.mul_(2),
-        lambda conv, norm: conv.load_state_dict(nn.Conv2d(64, 64, 3, bias=False).state_dict()),
+        lambda conv, norm: conv.load_state_dict(nn.Conv2d(72, 72, 3, bias=False).state_dict()),
     ],
 )
 @torch.no_grad()
 def test_a_folded_norm_follows_every_change_to_the_weights(change):
-    x, residual = tensors((1, 64, 41, 42), (1, 64, 41, 42))
-    conv, norm = nn.Conv2d(64, 64, 3, padding=1, bias=False), nn.BatchNorm2d(64).eval()
+    x, residual = tensors((1, 72, 41, 42), (1, 72, 41, 42))
+    conv, norm = nn.Conv2d(72, 72, 3, padding=1, bias=False), nn.BatchNorm2d(72).eval()
     for _ in range(2):
         expected = (norm(conv(x)) + residual).relu()
         assert_close(conv_norm(x, conv, norm, residual=residual), expected, atol=1e-4, rtol=0)
