@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import direct_spotting as direct
 import numpy as np
@@ -20,6 +21,14 @@ from cadvision.ops.rasterise import rasterise
 from cadvision.structures.drawing import Drawing
 
 
+@torch.no_grad()
+def attention_in_runs(*inputs: Any) -> torch.Tensor:
+    """A thousand queries at a time, as the transformer asks."""
+    query, key, value, neighbours, offsets, encoding = inputs
+    runs = zip(*(part.split(1000) for part in (query, neighbours, offsets)))
+    return torch.cat([knn_attention(run, key, value, *near, encoding) for run, *near in runs])
+
+
 def ops(count: int) -> Iterator[Case]:
     drawing, size, case = tile(count), f"{count:,} primitives", partial(Case, large=count > 2_000)
     ends = drawing.ends
@@ -34,7 +43,7 @@ def ops(count: int) -> Iterator[Case]:
     inputs = (*torch.randn(3, count, 6, 64), neighbours, torch.randn(count, 16, 2), encoding)
     yield case(
         f"k-NN attention, {size}",
-        torch.no_grad()(partial(knn_attention, *inputs)),
+        partial(attention_in_runs, *inputs),
         partial(direct.knn_attention, *inputs),
         "direct form",
     )

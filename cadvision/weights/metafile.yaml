@@ -9,17 +9,17 @@ cadtransformer_lite:
     steps: 6000
     cpu_minutes: 35
   scores:
-    PQ: 0.9577
-    SQ: 0.9888
-    RQ: 0.9686
-    PQ_things: 0.9579
-    SQ_things: 0.9888
-    RQ_things: 0.9687
-    PQ_stuff: 0.951
-    SQ_stuff: 0.9901
-    RQ_stuff: 0.9605
-    F1: 0.9871
-    wF1: 0.9891
+    PQ: 0.9571
+    SQ: 0.9886
+    RQ: 0.9682
+    PQ_things: 0.9574
+    SQ_things: 0.9885
+    RQ_things: 0.9685
+    PQ_stuff: 0.9425
+    SQ_stuff: 0.9908
+    RQ_stuff: 0.9513
+    F1: 0.9852
+    wF1: 0.9894
 cadtransformer_hrnet:
   task: spot
   summary: 'the paper: HRNetV2-W48, ViT-S, Random Layer'

@@ -14,7 +14,7 @@ from cadvision.ops.knn_attention import knn_attention
 from cadvision.registry import MODELS
 from cadvision.structures.tile import TileBatch
 
-_RUN_ELEMENTS = 200_000  # about 500 tokens of ViT-S
+_RUN_ELEMENTS = 400_000  # about 1,000 tokens of ViT-S
 
 
 class NeighbourAttention(nn.Module):
