@@ -80,14 +80,12 @@ class RenderedPatches:
     @cached_property
     def supports(self) -> Tensor:
         """B×M×P×P×h×w, summing to 1 over the wedges."""
-        steps = self._steps()
-        return steps / steps.sum(1, keepdim=True)
+        return self._steps / self._steps.sum(1, keepdim=True)
 
     @cached_property
     def weights(self) -> Tensor:
         """Window times support."""
-        steps = self._steps()
-        return steps.mul_((self.windows / steps.sum(1))[:, None])
+        return self._steps * (self.windows / self._steps.sum(1))[:, None]
 
     @cached_property
     def wedge_colors(self) -> Tensor:
@@ -138,6 +136,7 @@ class RenderedPatches:
             )  # a maximum whose gradient is three times as fast
         return farthest
 
+    @cached_property
     def _steps(self) -> Tensor:
         """π times the wedge supports before they are normalised."""
         halves = self.field.junctions[..., 2:-2].movedim(-1, 1).contiguous()[:, :, None, None] / 2
