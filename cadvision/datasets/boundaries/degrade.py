@@ -17,11 +17,12 @@ class Degradation:
     def __call__(self, sample: dict) -> dict:
         if sample["rng"].random() >= self.prob:
             return sample
-        rng, changed = sample["rng"], {}
+        rng = sample["rng"]
         start = rng.bit_generator.state
-        for key in sample.keys() & self.keys:
+        changed = dict.fromkeys(self.keys, self.degrade(sample, rng).clip(0, 1))
+        if "gt_clean" in self.keys and sample.get("gt_clean", sample["img"]) is not sample["img"]:
             rng.bit_generator.state = start  # both get the same change
-            changed[key] = self.degrade(sample | {"img": sample[key]}, rng).clip(0, 1)
+            changed["gt_clean"] = self.degrade(sample | {"img": sample["gt_clean"]}, rng).clip(0, 1)
         return sample | changed
 
     def degrade(self, sample: dict, rng: np.random.Generator) -> np.ndarray:
