@@ -17,7 +17,8 @@ from cadvision.apis.boundaries import BoundaryInferencer
 from cadvision.apis.zoo import get_model
 from cadvision.datasets.boundaries import AddNoise, Kaleidoshapes, PackBoundaryInputs
 from cadvision.evaluation.boundaries.fscore import count_matches, even_thresholds
-from cadvision.io.image import read_image, write_png
+from cadvision.io.readers.image import read_image
+from cadvision.io.writers.png import write_png
 from cadvision.ops.neighborhood_attention import neighborhood_attention
 from cadvision.ops.render import render
 

@@ -16,11 +16,14 @@ from harness import Case
 
 from cadvision.apis.spot_result import SpotResult
 from cadvision.datasets.plans.plan import generate_plan
-from cadvision.io.dxf import read_dxf
-from cadvision.io.dxf.reader import drawing_of
-from cadvision.io.formats import SPOT_ENDINGS
-from cadvision.io.svg import read_svg
+from cadvision.geometry.symbols import with_symbols
+from cadvision.io.readers.dxf import read_dxf
+from cadvision.io.readers.dxf.reader import sheet_of
+from cadvision.io.readers.svg import read_svg
+from cadvision.io.writers import SPOT_ENDINGS
 from cadvision.structures.drawing import Drawing
+from cadvision.structures.plan import Plan
+from cadvision.structures.sheet import Sheet
 
 
 def site(count: int) -> Drawing:
@@ -47,8 +50,10 @@ def disassembled(document: ezdxf.document.Drawing) -> list:
 def generated(folder: Path, count: int) -> Iterator[Case]:
     drawing, size, case = site(count), f"{count:,} primitives", partial(Case, large=count > 50_000)
 
+    plan = with_symbols(Plan.of(Sheet(drawing)))
+
     def save(kind: str) -> list[Path]:
-        return SpotResult(drawing.replace(), "site.dxf").save(folder, kind)  # a copy has cached nothing
+        return SpotResult(plan.replace(), "site.dxf").save(folder, kind)  # a copy has cached nothing
 
     for kind in SPOT_ENDINGS:
         yield case(f"write {kind}, {size}", partial(save, kind))
@@ -70,7 +75,7 @@ def generated(folder: Path, count: int) -> Iterator[Case]:
 def real(data: Path, folder: Path) -> Iterator[Case]:
     office = ezdxf.readfile(data / "plans" / "office-furnished.dxf")
     name = "blocks to primitives, office-furnished.dxf"
-    yield Case(name, partial(drawing_of, office, []), partial(disassembled, office), "ezdxf's disassembly")
+    yield Case(name, partial(sheet_of, office, []), partial(disassembled, office), "ezdxf's disassembly")
     tiles = sorted((data / "floorplancad").glob("*.svg"))
     yield Case(
         f"read {len(tiles)} FloorPlanCAD tiles",

@@ -13,9 +13,9 @@ import numpy as np
 
 import cadvision
 from cadvision.apis.spot_result import SpotResult
+from cadvision.geometry.pose import rotation
 from cadvision.io.formats import DEFAULT_SPOT_MODEL
-from cadvision.io.read import read_drawing
-from cadvision.ops.geometry import rotation
+from cadvision.io.readers import read_drawing
 from cadvision.structures.drawing import Drawing
 
 

@@ -16,6 +16,7 @@ from cadvision.apis.zoo import build_model, load_config
 from cadvision.cli.main import main
 from cadvision.engine.overrides import set_data_root
 from cadvision.registry import DATASETS, METRICS
+from cadvision.structures.crop import Crop
 from cadvision.structures.drawing import Drawing
 
 
@@ -24,7 +25,7 @@ def tile(count: int) -> Drawing:
     rng = np.random.default_rng(0)
     symbol = np.arange(count) // 20
     lines = rng.uniform(1, 13, (count, 1, 2))[symbol] + rng.uniform(-0.4, 0.4, (count, 2, 2))
-    return Drawing.from_lines(
+    return Crop.from_lines(
         lines, label=1 + symbol % 30, symbol=symbol, metres_per_unit=1.0, frame=(0, 0, 14, 14)
     )
 

@@ -14,7 +14,7 @@ from sklearn.cluster import MeanShift
 
 import cadvision
 from cadvision.datasets.plans.plan import generate_plan
-from cadvision.ops.clustering import mean_shift
+from cadvision.geometry.mean_shift import mean_shift
 from cadvision.ops.knn import endpoint_knn
 from cadvision.ops.knn_attention import knn_attention
 from cadvision.ops.rasterise import rasterise

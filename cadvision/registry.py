@@ -13,6 +13,7 @@ MODELS = _child(root.MODELS, "models.backbones", "models.spotting", "models.boun
 DATASETS = _child(root.DATASETS, "datasets.spotting", "datasets.boundaries")
 TRANSFORMS = _child(root.TRANSFORMS, "datasets.spotting", "datasets.boundaries")
 METRICS = _child(root.METRICS, "evaluation.spotting", "evaluation.boundaries")
+STAGES = Registry("stage", scope="cadvision", locations=["cadvision.analysis.stages"])
 HOOKS = _child(root.HOOKS, "engine.hooks", "engine.curriculum")
 OPTIMIZERS = _child(root.OPTIMIZERS, "engine.muon")
 OPTIM_WRAPPERS = _child(root.OPTIM_WRAPPERS, "engine.amp")

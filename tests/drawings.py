@@ -1,12 +1,28 @@
 """Small drawings, and ways to compare them, for the tests of readers, writers and commands."""
 
+from pathlib import Path
+
 import ezdxf
 import numpy as np
 import shapely
 from hypothesis import strategies as st
 
-from cadvision.io.dxf.reader import drawing_of
+from cadvision.apis.spot_result import SpotResult
+from cadvision.geometry.symbols import with_symbols
+from cadvision.io.readers import read_sheet
+from cadvision.io.readers.dxf.reader import sheet_of
 from cadvision.structures.drawing import Drawing
+from cadvision.structures.plan import Plan
+from cadvision.structures.sheet import Sheet
+
+
+def read_drawing(path):
+    return read_sheet(path).drawing
+
+
+def result_of(drawing, source, **sheet):
+    """A labelled drawing, as if it had been spotted."""
+    return SpotResult(with_symbols(Plan.of(Sheet(drawing, **sheet), Path(source).name)), source)
 
 
 def arc_vertices(centre, u, v, start):
@@ -75,7 +91,7 @@ def room(version="R2010", **layers):
 
 def spotted_room():
     """``room`` with its true labels. The mirrored door has a low score."""
-    drawing = drawing_of(room(), [])
+    drawing = sheet_of(room(), []).drawing
     score = np.array([0.9, 0.4, 1.0])[drawing.insert]
     label = np.where(drawing.insert < 0, 33, 1)
     return drawing.replace(label=label, symbol=drawing.insert, score=score, metres_per_unit=0.001)

@@ -11,9 +11,9 @@ from cadvision.datasets.spotting.transforms import CropDrawing
 from cadvision.engine.config import load_config
 from cadvision.engine.experiments import score_checkpoint, train
 from cadvision.engine.overrides import set_data_root
-from cadvision.io.labels import write_labels
+from cadvision.geometry.groups import dense_ids, group_mean
+from cadvision.io.writers.labels import write_labels
 from cadvision.models.spotting.grouping import cluster
-from cadvision.ops.clustering import group_mean, number
 from cadvision.structures.drawing import Drawing
 
 TILES, TILE_METRES, MAX_PRIMITIVES, STEPS = 3, 4.48, 250, 140
@@ -21,7 +21,7 @@ TILES, TILE_METRES, MAX_PRIMITIVES, STEPS = 3, 4.48, 250, 140
 
 def separable(tile: Drawing) -> bool:
     """Whether perfect offsets would give the true symbols. The paper's bandwidths merge some close ones."""
-    symbol, ones = number(tile.symbol), np.ones(len(tile))
+    symbol, ones = dense_ids(tile.symbol), np.ones(len(tile))
     grouped = cluster(
         tile.classes, tile.label.clip(0), group_mean(tile.midpoints, symbol, ones)[symbol], ones
     )

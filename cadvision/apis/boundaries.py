@@ -11,7 +11,7 @@ from cadvision.apis.boundary_result import BoundaryResult
 from cadvision.apis.zoo import get_model, inferencer_for
 from cadvision.errors import UsageError
 from cadvision.io.formats import DEFAULT_BOUNDARY_MODEL, check_scale
-from cadvision.io.image import as_rgb, check_size, read_image
+from cadvision.io.readers.image import as_rgb, check_size, read_image
 from cadvision.models.boundaries import BoundaryAttention
 
 ImageSource = str | Path | np.ndarray

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from cadvision.io.curves import write_curves_dxf, write_curves_svg
 from cadvision.io.files import whole_file
 from cadvision.io.formats import BOUNDARY_ENDINGS, chosen_formats
-from cadvision.io.image import write_png
+from cadvision.io.writers.curves import write_curves_dxf, write_curves_svg
+from cadvision.io.writers.png import write_png
 from cadvision.models.boundaries import BoundaryAttention
 from cadvision.ops.field_maps import FieldMaps
 from cadvision.structures.curves import Curves
@@ -61,7 +61,7 @@ class BoundaryResult:
     @cached_property
     def curves(self) -> Curves:
         """Sub-pixel polylines, corners and junctions in input pixels, whatever the scale."""
-        from cadvision.ops.tracing import trace  # SciPy and Shapely are slow to import
+        from cadvision.tracing.polylines import trace  # SciPy and Shapely are slow to import
 
         return trace(self._maps.ridges(calm=True))
 

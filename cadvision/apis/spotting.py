@@ -1,24 +1,29 @@
 """Spotting symbols in a drawing."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 
+from cadvision.analysis.pipeline import PHASES, Pipeline
+from cadvision.analysis.request import Request
 from cadvision.apis.spot_result import SpotResult
-from cadvision.apis.units import doubt_about, infer_unit
-from cadvision.apis.zoo import get_model, inferencer_for
+from cadvision.apis.zoo import get_model, inferencer_for, load_config
+from cadvision.engine.catalog import CONFIGS
 from cadvision.errors import CadvisionError, UsageError
 from cadvision.io.formats import DEFAULT_SPOT_MODEL
-from cadvision.io.read import read_drawing
+from cadvision.io.readers import page_numbers, read_sheet
 from cadvision.structures.drawing import Drawing
-from cadvision.structures.units import metres_per
+from cadvision.structures.plan import Plan
+from cadvision.structures.sheet import Sheet
+
+Source = str | Path | Sheet | Drawing
 
 
 class SpottingInferencer:
     """Loads a model once and serves many drawings.
 
     Args:
-        model: A name from ``list_models``, or a config file.
+        model: A name from ``list_models``, or a config file. Its ``stages`` replace the usual ones.
         weights: A checkpoint; the bundled weights if None.
     """
 
@@ -28,38 +33,67 @@ class SpottingInferencer:
         self.model = get_model(model, weights, device)
         if not hasattr(self.model, "spot"):
             raise UsageError(f"{model}: is not a spotting model. Try {DEFAULT_SPOT_MODEL}.")
+        usual = load_config(CONFIGS / "_base_" / "stages.py").stages
+        self.pipeline = Pipeline({**usual, **self.model.cfg.get("stages", {})})
 
     def __call__(
         self,
-        source: str | Path | Drawing,
+        source: Source,
         units: str | float | None = None,
         progress: Callable[[int, int], None] | None = None,
+        *,
+        page: int | None = None,
+        ignore_names: bool = False,
+        phases: Sequence[str] = PHASES,
     ) -> SpotResult:
-        """Spot a DXF file, an SVG file or a ``Drawing``.
+        """Spot one sheet: a file, one page of a file, a ``Sheet`` or a ``Drawing``.
 
         Args:
-            units: mm, cm, m, in, ft, or the metres in one drawing unit. Inferred if None.
+            units: mm, cm, m, in, ft, a page's scale such as 1:100, or the metres in one drawing unit.
+                Inferred if None.
             progress: Called with the tiles done and the tiles in all.
+            page: From 1. A file of several pages needs it.
+            ignore_names: Take classes from geometry alone.
+            phases: Which of the config's ``stages`` to run.
         """
-        if not isinstance(source, str | os.PathLike | Drawing):
+        if isinstance(source, str | os.PathLike):
+            sheet, path = read_sheet(source, _only_page(source, page)), Path(source)
+        elif isinstance(source, Sheet | Drawing):
+            sheet, path = source if isinstance(source, Sheet) else Sheet(source), Path("drawing")
+        else:
             raise UsageError(f"Give one path or Drawing at a time, not a {type(source).__name__}.")
-        given = None if units is None else metres_per(units)
-        drawing, path = (source, "drawing") if isinstance(source, Drawing) else (read_drawing(source), source)
-        metres, reason = (given, "as given") if given else infer_unit(drawing, self.model)
+        request = Request(self.model, units, ignore_names, progress)
         try:
-            found = self.model.spot(drawing.replace(metres_per_unit=metres), progress)
+            return SpotResult(self.pipeline(Plan.of(sheet, path.name), request, phases), path)
+        except UsageError:
+            raise
         except CadvisionError as error:
             raise CadvisionError(f"{path}: {error}") from error
-        warnings = [*found.warnings, *doubt_about(drawing, metres)]
-        return SpotResult(found.replace(warnings=warnings), path, reason)
+
+    def each_page(
+        self, path: str | Path, pages: Collection[int] | None = None, units: str | float | None = None
+    ) -> Iterator[SpotResult]:
+        """A result for every page, or for these. Each is read only when it is asked for."""
+        return (self(path, units, page=page) for page in page_numbers(path, pages))
+
+
+def _only_page(path: str | Path, page: int | None) -> int:
+    first, *others = page_numbers(path, None if page is None else [page])
+    if others:
+        raise UsageError(f"{path}: has {len(others) + 1} pages. Give page=, or use `each_page`.")
+    return first
 
 
 def spot(
-    source: str | Path | Drawing,
+    source: Source,
     units: str | float | None = None,
     model: str | Path = DEFAULT_SPOT_MODEL,
     weights: str | Path | None = None,
     device: str = "cpu",
+    *,
+    page: int | None = None,
+    ignore_names: bool = False,
 ) -> SpotResult:
-    """Find the symbols in one drawing. See :class:`SpottingInferencer` for the arguments."""
-    return inferencer_for(SpottingInferencer, model, weights, device)(source, units)
+    """Find the symbols on one sheet. See :class:`SpottingInferencer` for the arguments."""
+    inferencer = inferencer_for(SpottingInferencer, model, weights, device)
+    return inferencer(source, units, page=page, ignore_names=ignore_names)

@@ -3,6 +3,7 @@
 import argparse
 import gc
 import os
+import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -50,12 +51,25 @@ def add_arguments(
     parser.add_argument("--device", default="cpu", help="a PyTorch device, such as cuda (default: cpu)")
 
 
-def add_units(parser: argparse.ArgumentParser) -> None:
+def add_sheet_options(parser: argparse.ArgumentParser) -> None:
+    """Add ``units`` and ``pages`` (a set)."""
+
+    def pages(text: str) -> set[int]:
+        spans = [
+            re.fullmatch(r" *([1-9][0-9]{0,4}) *(?:- *([0-9]{1,5}) *)?", part) for part in text.split(",")
+        ]
+        ranges = [range(int(span[1]), int(span[2] or span[1]) + 1) if span else () for span in spans]
+        if not all(ranges):
+            raise argparse.ArgumentTypeError(f"'{text}' is not a list of pages, such as 2,5-7.")
+        return set(chain.from_iterable(ranges))
+
     parser.add_argument(
         "--units",
         metavar="UNIT",
-        help=f"{', '.join(METRES)}, or the metres in one drawing unit (default: inferred from the geometry)",
+        help=f"{', '.join(METRES)}, a page's scale such as 1:100, or the metres in one drawing unit "
+        "(default: inferred)",
     )
+    parser.add_argument("--pages", type=pages, metavar="LIST", help="of a PDF or TIFF, such as 2,5-7")
 
 
 def add_paths(parser: argparse.ArgumentParser) -> None:

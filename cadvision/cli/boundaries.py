@@ -20,7 +20,7 @@ def run(args: argparse.Namespace) -> int:
     check_scale(args.scale)
     with batch.starting_up():
         from cadvision.apis.boundaries import BoundaryInferencer
-        from cadvision.io.image import SUFFIXES
+        from cadvision.io.readers.image import SUFFIXES
 
         endings = [ending for kind in BOUNDARY_ENDINGS.values() for ending in kind]
         jobs = batch.find_jobs(args.inputs, SUFFIXES, args.out, endings)

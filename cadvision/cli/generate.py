@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
         write_shapes(args.count, args.seed, args.out)
     else:
         from cadvision.datasets.plans.plan import generate_tile
-        from cadvision.io.labels import write_labels
+        from cadvision.io.writers.labels import write_labels
 
         with batch.progress_bar("plans") as progress:
             for index in range(args.count):

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 from cadvision.cli import batch
 from cadvision.errors import CadvisionError
-from cadvision.structures.units import metres_per
+from cadvision.structures.units import check_units
 
 if TYPE_CHECKING:
-    from cadvision.io.rules import Rule
-    from cadvision.io.takeoff import Total
+    from cadvision.io.readers.rules import Rule
     from cadvision.structures.drawing import Drawing
+    from cadvision.structures.totals import Total
 
 VAL_EVERY = 5
 PREVIEW = ".spotted.svg"
@@ -30,32 +30,32 @@ def add_parser(commands: argparse._SubParsersAction) -> None:
         metavar="FILE",
         help="YAML that maps layer and block names to classes",
     )
-    batch.add_units(parser)
+    batch.add_sheet_options(parser)
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> int:
-    units = None if args.units is None else metres_per(args.units)
+    check_units(args.units)
     jobs = batch.find_jobs(args.inputs, [".dxf"], args.out, [PREVIEW], deep=True)
 
-    from cadvision.apis.labelling import apply_rules
-    from cadvision.apis.units import infer_unit
+    from cadvision.analysis.labelling import apply_rules
+    from cadvision.analysis.request import Request
+    from cadvision.apis.spotting import SpottingInferencer
     from cadvision.cli import report
-    from cadvision.io.read import read_drawing
-    from cadvision.io.rules import read_rules
-    from cadvision.io.takeoff import Takeoff, add_up
+    from cadvision.io.readers.rules import read_rules
+    from cadvision.structures.totals import add_up
     from cadvision.visualization.picture import write_picture
 
     rules = read_rules(args.rules)
+    inferencer = SpottingInferencer()
     sides: dict[int, str] = {}
     used: set[Rule] = set()
     unmatched: Counter[str] = Counter()
     totals: list[Total] = []
 
     def work(job: batch.Job, progress: batch.Progress) -> None:
-        drawing = read_drawing(job.path)
-        metres, reason = (units, "as given") if units else infer_unit(drawing)
-        drawing = drawing.replace(metres_per_unit=metres)
+        plan = inferencer(job.path, args.units, phases=["survey"]).plan
+        drawing = plan.drawing
         labelled = apply_rules(drawing, rules)
         if not (labelled.drawing.label > 0).any():
             raise CadvisionError(
@@ -66,14 +66,16 @@ def run(args: argparse.Namespace) -> int:
             hash(drawing.vertices.tobytes()), "val" if len(sides) % VAL_EVERY == 1 else "train"
         )
         tiles = _write_tiles(labelled.drawing, args.out, side, job.name, progress)
-        takeoff = Takeoff(labelled.drawing, job.path.name)
-        write_picture(takeoff, args.out / "previews" / (job.name + PREVIEW))
+        plan = inferencer.pipeline(
+            plan.replace(drawing=labelled.drawing), Request(inferencer.model), ["measure"]
+        )
+        write_picture(plan, args.out / "previews" / (job.name + PREVIEW))
         used.update(labelled.used)
         unmatched.update(drawing.layer_names[layer] for layer in drawing.layer[labelled.unmatched].tolist())
-        totals.extend(takeoff.totals)
-        report.warnings(job.path, drawing)
-        report.heading(f"{job.path}: {len(takeoff.symbols):,} symbols in {tiles:,} tiles for {side}")
-        report.fact("unit", report.unit(drawing, reason))
+        totals.extend(plan.totals)
+        report.warnings(job.path, plan)
+        report.heading(f"{job.path}: {len(plan.symbols):,} symbols in {tiles:,} tiles for {side}")
+        report.fact("unit", str(plan.scale))
 
     status = batch.run_jobs(jobs, work)
     if totals:
@@ -93,8 +95,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _write_tiles(drawing: "Drawing", out: Path, side: str, name: str, progress: batch.Progress) -> int:
     """Replace what an earlier run wrote for this drawing, which may lie on the other side of the split."""
-    from cadvision.apis.labelling import cut_tiles
-    from cadvision.io.labels import write_labels
+    from cadvision.analysis.labelling import cut_tiles
+    from cadvision.io.writers.labels import write_labels
 
     tiles = {
         out / side / f"{name}.tile{number:04}.svg": tile for number, tile in enumerate(cut_tiles(drawing))

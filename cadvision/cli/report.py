@@ -1,6 +1,5 @@
 """What the commands print about a drawing."""
 
-import math
 import re
 import sys
 from collections.abc import Mapping, Sequence
@@ -8,9 +7,8 @@ from pathlib import Path
 
 from rich.cells import cell_len
 
-from cadvision.io.takeoff import Total
-from cadvision.structures.drawing import Drawing
-from cadvision.structures.units import METRES
+from cadvision.structures.plan import Plan
+from cadvision.structures.totals import Total
 
 
 def printable(text: str) -> str:
@@ -27,20 +25,9 @@ def fact(name: str, value: str) -> None:
         print(printable(f"  {name + ':':9}{value}"))
 
 
-def warnings(path: Path, drawing: Drawing) -> None:
-    for warning in drawing.warnings:
+def warnings(path: Path, plan: Plan) -> None:
+    for warning in plan.warnings:
         print(printable(f"warning: {path}: {warning}"), file=sys.stderr)
-
-
-def unit_name(metres: float) -> str:
-    return next((name for name in METRES if math.isclose(METRES[name], metres)), f"{metres:g} m")
-
-
-def unit(drawing: Drawing, reason: str) -> str:
-    """An SVG states the size of its paper, which is no claim about the building."""
-    metres, hint = drawing.metres_per_unit or 1.0, None if drawing.y_down else drawing.unit_hint
-    doubt = f" (the file says {unit_name(hint)})" if hint and not math.isclose(metres, hint) else ""
-    return f"{unit_name(metres)}, {reason}{doubt}"
 
 
 def counts(by_kind: Mapping[str, int]) -> str:

@@ -5,17 +5,6 @@ from collections.abc import Collection, Iterable
 from cadvision.errors import UsageError
 
 DEFAULT_SPOT_MODEL = "cadtransformer_lite"
-DRAWING_SUFFIXES = (".dxf", ".svg")
-SPOT_ENDINGS = {
-    "json": (".json",),
-    "svg": (".spotted.svg",),
-    "csv": (".csv", ".totals.csv"),
-    "html": (".html",),
-    "dxf": (".spotted.dxf",),
-    "labels": (".labels.svg",),
-    "coco": (".coco.json", ".coco.png"),
-}
-DEFAULT_SPOT_FORMATS = ("json", "svg", "csv", "html")
 
 DEFAULT_BOUNDARY_MODEL = "boundary_attention_lite"
 MAX_SCALE = 16

@@ -7,8 +7,8 @@ import numpy as np
 from torch import Tensor
 
 from cadvision.ops.render import render
-from cadvision.ops.ridges import BOUNDARY_WIDTH, Ridges, find_ridges
 from cadvision.structures.junction_field import JunctionField
+from cadvision.tracing.ridges import BOUNDARY_WIDTH, Ridges, find_ridges
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """The table of primitives that the whole vector side shares."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -11,7 +11,10 @@ from cadvision.structures.classes import BACKGROUND, FLOORPLANCAD, ClassTable
 from cadvision.structures.ragged import expand, offsets_of
 
 TURN = 2 * np.pi
-COLUMNS = dict(sweep=0.0, layer=0, insert=-1, original=-1, source=-1, label=BACKGROUND, symbol=-1, score=1.0)
+COLUMNS = dict(
+    **dict(sweep=0.0, id=-1, layer=0, insert=-1, original=-1, source=-1, width=0.0, filled=False),
+    **dict(label=BACKGROUND, symbol=-1, score=1.0),
+)
 """The columns, each with the value that it has when nothing is known."""
 _ARC_STEPS = 64
 _MAX_CHORDS = 4096
@@ -19,7 +22,9 @@ _MAX_CHORDS = 4096
 
 @dataclass(frozen=True, eq=False)
 class Drawing:
-    """Primitives as NumPy columns. Immutable: every change makes a new one, and arrays are shared.
+    """Primitives as NumPy columns. Immutable: every change makes a new one, which shares the rest.
+
+    It knows no file: text, claims about scale and the reader's notes belong to a ``Sheet``.
 
     Primitive ``i`` owns ``vertices[offsets[i]:offsets[i + 1]]``, in the file's own coordinates.
 
@@ -28,29 +33,31 @@ class Drawing:
       0 to ``sweep[i]``. That covers circles and ellipses, and stays exact under any affine map.
 
     Attributes:
+        id: Its row when the file was read. It stays with the primitive whatever is taken or reordered.
         layer: Index into ``layer_names``.
         insert: The innermost block instance, or -1. An index into ``insert_names`` (its block's name) and
             ``insert_parents`` (the instance around it, or -1).
         original: Equal among the copies of one primitive of one block; -1 outside blocks.
         source: Index into ``handles``, for the top-level entity; -1 if the format has none.
+        width: Of the stroke as it is printed, in the drawing's units; 0 where that is not known.
+        filled: Whether it is part of the outline of a solid area.
         label: Index into ``classes``, or ``IGNORE``.
         symbol: Equal among the primitives of one thing, and distinct across classes; otherwise -1.
         score: Confidence in a prediction, from 0 to 1. A symbol's primitives all hold its score.
         metres_per_unit: The true scale, once it is known.
-        unit_hint: The scale that the file claims, which is often wrong.
-        y_down: Whether y grows down the page (SVG) or up it (DXF). Only pictures care.
-        frame: ``(x0, y0, x1, y1)`` of the page, if the drawing is a tile of a data set.
-        skipped: Counts of what the reader left out, by kind.
-        warnings: What the reader wants the user to know.
+        y_down: Whether y grows down the page or up it. It says which way is up, and nothing about scale.
     """
 
     vertices: np.ndarray
     offsets: np.ndarray
     sweep: np.ndarray
+    id: np.ndarray
     layer: np.ndarray
     insert: np.ndarray
     original: np.ndarray
     source: np.ndarray
+    width: np.ndarray
+    filled: np.ndarray
     label: np.ndarray
     symbol: np.ndarray
     score: np.ndarray
@@ -60,27 +67,32 @@ class Drawing:
     handles: Sequence[str] = ()
     classes: ClassTable = FLOORPLANCAD
     metres_per_unit: float | None = None
-    unit_hint: float | None = None
     y_down: bool = False
-    frame: tuple[float, float, float, float] | None = None
-    skipped: Mapping[str, int] = field(default_factory=dict)
-    warnings: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         for name in ("vertices", "offsets", *COLUMNS):
-            getattr(self, name).flags.writeable = False
+            if (array := getattr(self, name)).flags.writeable:  # so it may be the caller's
+                array = array.copy()
+                array.flags.writeable = False
+                object.__setattr__(self, name, array)
+        rows = len(self.offsets) - 1
+        for name in COLUMNS:
+            if (shape := getattr(self, name).shape) != (rows,):
+                raise ValueError(f"the column {name} has the shape {shape}, for {rows} primitives")
+        if self.vertices.shape != (self.offsets[-1], 2):
+            raise ValueError(f"vertices has the shape {self.vertices.shape}, not ({self.offsets[-1]}, 2)")
 
     @classmethod
-    def from_arrays(cls, vertices: Any, counts: Any, sweep: Any = 0.0, **fields: Any) -> "Drawing":
+    def from_arrays(cls, vertices: Any, counts: Any, sweep: Any = 0.0, **fields: Any) -> Self:
         """Build from each primitive's number of vertices. A column may be one value, or be left out."""
-        fields["sweep"] = sweep
+        fields = dict(id=np.arange(len(counts))) | fields | dict(sweep=sweep)
         for name, unknown in COLUMNS.items():
             fields[name] = np.full(len(counts), fields.get(name, unknown), type(unknown))
         vertices = np.array(vertices, np.float64).reshape(-1, 2)
         return cls(vertices, offsets_of(np.asarray(counts, np.int64)), **fields)
 
     @classmethod
-    def from_lines(cls, lines: Any, **fields: Any) -> "Drawing":
+    def from_lines(cls, lines: Any, **fields: Any) -> Self:
         """Build from N×2×2 end points.
 
         >>> Drawing.from_lines([[[0, 0], [3, 4]]]).lengths.tolist()
@@ -89,7 +101,7 @@ class Drawing:
         return cls.from_arrays(lines, np.full(len(lines), 2), **fields)
 
     @classmethod
-    def concatenate(cls, parts: Sequence["Drawing"]) -> "Drawing":
+    def concatenate(cls, parts: Sequence[Self]) -> Self:
         """Join the rows as they are. Names, units and classes are those of the first part."""
         joined = {name: np.concatenate([getattr(p, name) for p in parts]) for name in ("vertices", *COLUMNS)}
         return parts[0].replace(offsets=offsets_of(np.concatenate([p.counts for p in parts])), **joined)
@@ -97,10 +109,14 @@ class Drawing:
     def __len__(self) -> int:
         return len(self.sweep)
 
-    def replace(self, **changes: Any) -> "Drawing":
+    def replace(self, **changes: Any) -> Self:
         return replace(self, **changes)
 
-    def take(self, rows: np.ndarray) -> "Drawing":
+    def numbered(self) -> Self:
+        """With each primitive's row for its id. A reader's last step."""
+        return self.replace(id=np.arange(len(self)))
+
+    def take(self, rows: np.ndarray) -> Self:
         """The primitives at these indices, or under this mask."""
         counts = self.counts[rows]
         row, place = expand(counts)
@@ -108,21 +124,20 @@ class Drawing:
         vertices = self.vertices[self.offsets[:-1][rows][row] + place]
         return self.replace(vertices=vertices, offsets=offsets_of(counts), **columns)
 
-    def transform(self, matrix: Any, shift: Any = (0.0, 0.0)) -> "Drawing":
-        """Map every point ``p`` to ``matrix @ p + shift``. The frame and the unit stay as they are."""
-        return self.replace(vertices=self.vertices @ np.asarray(matrix, np.float64).T + shift)
+    def transform(self, matrix: Any, shift: Any = (0.0, 0.0)) -> Self:
+        """Map every point ``p`` to ``matrix @ p + shift``. The unit stays as it is."""
+        matrix = np.asarray(matrix, np.float64)
+        stretch = np.sqrt(abs(np.linalg.det(matrix)))
+        return self.replace(vertices=self.vertices @ matrix.T + shift, width=self.width * stretch)
 
-    def in_metres(self) -> "Drawing":
+    def in_metres(self) -> Self:
         """The same drawing at true scale, which must be known."""
         scale = self.metres_per_unit
         if scale is None:
             raise ValueError("the drawing's unit is not known yet")
-        frame = self.frame and tuple(value * scale for value in self.frame)
-        return (
-            self
-            if scale == 1
-            else self.replace(vertices=self.vertices * scale, metres_per_unit=1.0, frame=frame)
-        )
+        if scale == 1:
+            return self
+        return self.replace(vertices=self.vertices * scale, width=self.width * scale, metres_per_unit=1.0)
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -192,6 +207,11 @@ class Drawing:
         """``(x0, y0, x1, y1)`` around everything; zeros for an empty drawing."""
         return np.hstack([self.boxes[:, :2].min(0), self.boxes[:, 2:].max(0)]) if len(self) else np.zeros(4)
 
+    @property
+    def extent(self) -> np.ndarray:
+        """The box that the drawing stands for: its bounds, or a crop's frame."""
+        return self.bounds
+
     def points_at(self, fractions: np.ndarray) -> np.ndarray:
         """N×F×2 points at these shares of each primitive's length."""
         first, last = self.offsets[:-1], self.offsets[1:] - 1
@@ -209,7 +229,7 @@ class Drawing:
             points[self.is_arc] = self._on_arcs(np.interp(fractions + apart, shares.ravel(), table.ravel()))
         return points
 
-    def flatten(self, tolerance: float) -> "Drawing":
+    def flatten(self, tolerance: float) -> Self:
         """Replace each arc by a chain that stays within ``tolerance`` of it."""
         if not self.is_arc.any():
             return self

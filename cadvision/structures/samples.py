@@ -3,6 +3,7 @@
 from mmengine.structures import BaseDataElement
 
 from cadvision.structures.drawing import Drawing
+from cadvision.structures.plan import Plan
 
 
 class SpottingSample(BaseDataElement):
@@ -15,3 +16,15 @@ class SpottingSample(BaseDataElement):
 
     gt_drawing: Drawing
     pred_drawing: Drawing
+
+
+class SheetSample(BaseDataElement):
+    """One sheet on its way through the stages.
+
+    Attributes:
+        gt_plan: What the generator knows of it.
+        pred_plan: What the stages found, for the same primitives in the same order.
+    """
+
+    gt_plan: Plan
+    pred_plan: Plan

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from cadvision.io.formats import BOUNDARY_ENDINGS
-from cadvision.io.image import write_png
+from cadvision.io.writers.png import write_png
 from cadvision.structures.boundary_sample import BoundarySample
 
 

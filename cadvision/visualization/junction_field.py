@@ -12,8 +12,8 @@ from cadvision.io.files import whole_file
 from cadvision.models.boundaries.boundary_attention import BoundaryAttention, Iteration
 from cadvision.ops.junctions import RenderedPatches, boundary_from_distance, interpolate_junctions
 from cadvision.ops.render import render
-from cadvision.ops.ridges import BOUNDARY_WIDTH
 from cadvision.structures.junction_field import JunctionField
+from cadvision.tracing.ridges import BOUNDARY_WIDTH
 
 SHOWN = 48  # patches along a side
 ZOOM = 6

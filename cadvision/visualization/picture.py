@@ -5,10 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
+from cadvision.geometry.footprints import main_body
 from cadvision.io.files import whole_file
-from cadvision.io.svg.markup import chain_data, escape, rows_as_text
-from cadvision.io.takeoff import Takeoff
+from cadvision.io.writers.markup import chain_data, escape, rows_as_text
 from cadvision.structures.classes import BACKGROUND, IGNORE
+from cadvision.structures.plan import Plan
 from cadvision.structures.ragged import groups
 
 IGNORED_COLOUR = "#f1dca0"
@@ -18,20 +19,20 @@ _PRIMITIVES_A_PATH = 1000
 """XML parsers refuse very long attributes."""
 
 
-def write_picture(takeoff: Takeoff, path: Path) -> None:
-    x0, y0, x1, y1 = takeoff.view
+def write_picture(plan: Plan, path: Path) -> None:
+    x0, y0, x1, y1 = main_body(plan.drawing)
     scale = min(_PLAN_WIDTH / (x1 - x0), _PLAN_HEIGHT / (y1 - y0))
-    legend = list(_legend(takeoff))
+    legend = list(_legend(plan))
     width = round((x1 - x0) * scale)
     height = max(round((y1 - y0) * scale), (len(legend) + 2) * _LINE_HEIGHT)
     whole = width + _LEGEND_WIDTH
     with whole_file(path) as scratch, scratch.open("w", encoding="utf-8") as file:
         file.write(
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {whole} {height}">\n'
-            f"<title>{escape(takeoff.source)}</title>\n"
+            f"<title>{escape(plan.source)}</title>\n"
             f'<rect width="{whole}" height="{height}" fill="#fff"/>\n'
         )
-        file.writelines(_plan(takeoff, scale))
+        file.writelines(_plan(plan, scale))
         file.write(
             f'<g transform="translate({width})" font-family="sans-serif" font-size="15" fill="#222">\n'
             f'<rect width="{_LEGEND_WIDTH}" height="{height}" fill="#f6f6f4"/>\n'
@@ -41,11 +42,11 @@ def write_picture(takeoff: Takeoff, path: Path) -> None:
         file.write("</g>\n</svg>\n")
 
 
-def _plan(takeoff: Takeoff, scale: float) -> Iterator[str]:
+def _plan(plan: Plan, scale: float) -> Iterator[str]:
     """Background first, then stuff, then each symbol over a tint of its rectangle."""
-    drawing, found, (x0, y0, _, y1) = takeoff.flat, takeoff.footprints, takeoff.view
+    drawing, found, (x0, y0, _, y1) = plan.flat, plan.footprints, main_body(plan.drawing)
     corner, stretch = ((x0, y0), (scale, scale)) if drawing.y_down else ((x0, y1), (scale, -scale))
-    per_metre = scale / takeoff.metres_per_unit
+    per_metre = scale / plan.metres_per_unit
     decimals = int(np.clip(np.ceil(np.log10(1000 / per_metre)), 2, 6))
     data = chain_data(drawing.replace(vertices=(drawing.vertices - corner) * stretch), decimals)
     colours = [*(entry.colour for entry in drawing.classes.entries), IGNORED_COLOUR]
@@ -63,7 +64,7 @@ def _plan(takeoff: Takeoff, scale: float) -> Iterator[str]:
         thinner = f' stroke-width="{0.6 * stroke:.2f}"' if label == BACKGROUND else ""
         yield f'<g stroke="{colours[label]}"{thinner}>{"".join(paths(loose[rows]))}</g>\n'
     outlines = rows_as_text(((found.corners - corner) * stretch).reshape(-1, 8), decimals)
-    for symbol, rows, outline in zip(takeoff.symbols, groups(drawing.symbol[members]), outlines):
+    for symbol, rows, outline in zip(plan.symbols, groups(drawing.symbol[members]), outlines):
         colour = colours[drawing.label[members[rows[0]]]]
         title = escape("{class} {id} ({score:.2f})".format_map(symbol))
         yield (
@@ -74,10 +75,10 @@ def _plan(takeoff: Takeoff, scale: float) -> Iterator[str]:
     yield "</g>\n"
 
 
-def _legend(takeoff: Takeoff) -> Iterator[str]:
-    drawing = takeoff.drawing
-    yield f'<text font-weight="600">{escape(_shortened(takeoff.source, 30))}</text>'
-    rows = [(total.kind.name, total.kind.colour, total.amount) for total in takeoff.totals]
+def _legend(plan: Plan) -> Iterator[str]:
+    drawing = plan.drawing
+    yield f'<text font-weight="600">{escape(_shortened(plan.source, 30))}</text>'
+    rows = [(total.kind.name, total.kind.colour, total.amount) for total in plan.totals]
     for label, name, colour in (
         (BACKGROUND, "background", drawing.classes[0].colour),
         (IGNORE, "ignored", IGNORED_COLOUR),
@@ -89,10 +90,9 @@ def _legend(takeoff: Takeoff) -> Iterator[str]:
             f'<text x="24">{escape(_shortened(name, 22))}</text>'
             f'<text x="{_LEGEND_WIDTH - 40}" text-anchor="end">{amount}</text>'
         )
-    notes = ["Lengths are of drawn line."] * any(not total.kind.thing for total in takeoff.totals)
-    beyond = (
-        ((drawing.boxes[:, :2] > takeoff.view[2:]) | (drawing.boxes[:, 2:] < takeoff.view[:2])).any(1).sum()
-    )
+    notes = ["Lengths are of drawn line."] * any(not total.kind.thing for total in plan.totals)
+    body = main_body(drawing)
+    beyond = ((drawing.boxes[:, :2] > body[2:]) | (drawing.boxes[:, 2:] < body[:2])).any(1).sum()
     notes += [f"Far outside this view: {beyond:,} primitives."] * bool(beyond)
     yield from (f'<text font-size="12" fill="#777">{note}</text>' for note in notes)
 

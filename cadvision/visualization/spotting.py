@@ -8,9 +8,10 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from cadvision.geometry.footprints import footprints, main_body
 from cadvision.io.files import whole_file
-from cadvision.io.labels import write_labels
-from cadvision.ops.footprints import footprints, main_view
+from cadvision.io.writers.labels import write_labels
+from cadvision.structures.crop import Crop
 from cadvision.structures.drawing import Drawing
 from cadvision.structures.samples import SpottingSample
 from cadvision.visualization.picture import IGNORED_COLOUR
@@ -42,7 +43,7 @@ def draw_comparison(data_sample: SpottingSample, path_without_suffix: str | Path
 
 
 def _draw(axes: Axes, drawing: Drawing) -> None:
-    x0, y0, x1, y1 = drawing.frame or main_view(drawing)
+    x0, y0, x1, y1 = drawing.frame if isinstance(drawing, Crop) else main_body(drawing)
     tolerance = max(x1 - x0, y1 - y0) / 4000
     colours = np.array([*(entry.colour for entry in drawing.classes.entries), IGNORED_COLOUR])
     segments, owner = drawing.segments(tolerance)

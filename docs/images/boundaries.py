@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 import cadvision
-from cadvision.io.image import write_png
+from cadvision.io.writers.png import write_png
 
 HERE = Path(__file__).parent
 SIDE, FINE, ZOOM = 192, 8, 2

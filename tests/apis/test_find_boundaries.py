@@ -11,7 +11,7 @@ from cadvision.apis.boundaries import BoundaryInferencer
 from cadvision.datasets.boundaries import BoundaryFolder
 from cadvision.errors import CadvisionError, UsageError
 from cadvision.evaluation.boundaries.fscore import count_matches, even_thresholds, summarize
-from cadvision.io.image import read_image
+from cadvision.io.readers.image import read_image
 
 CORNERS = np.array([[14.3, 20.6], [80.2, 12.4], [40.7, 84.1]])
 TRIANGLE, DISC = shapely.Polygon(CORNERS), shapely.Point(78.4, 58.3).buffer(30.2, 64)

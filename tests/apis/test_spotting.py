@@ -6,15 +6,17 @@ import sys
 
 import numpy as np
 import pytest
+from drawings import read_drawing
 
 import cadvision
-from cadvision.apis.units import infer_unit
+from cadvision.analysis.unit_rules import infer_unit
 from cadvision.datasets.plans.plan import generate_plan
 from cadvision.errors import CadvisionError, UsageError
 from cadvision.evaluation.spotting.panoptic import PanopticMetric, quality
-from cadvision.io.read import read_drawing
-from cadvision.ops.geometry import rotation
+from cadvision.geometry.pose import rotation
+from cadvision.io.readers import read_sheet
 from cadvision.structures.drawing import Drawing
+from cadvision.structures.sheet import Paper, Sheet
 from cadvision.structures.units import METRES
 
 
@@ -34,7 +36,7 @@ def found(spotter, plan):
 
 
 def in_unit(plan, metres, **fields):
-    return plan.transform(np.eye(2) / metres).replace(metres_per_unit=None, **fields)
+    return Sheet(plan.transform(np.eye(2) / metres).replace(metres_per_unit=None), **fields)
 
 
 def panoptic_quality(truth, found):
@@ -47,7 +49,7 @@ def test_an_unseen_plan_is_spotted_well(plan, found):
 
 @pytest.mark.parametrize("unit", METRES)
 def test_any_unit_under_a_wrong_header_gives_the_same_labels(spotter, plan, found, unit):
-    result = spotter(in_unit(plan, METRES[unit], unit_hint=0.001)).drawing
+    result = spotter(in_unit(plan, METRES[unit], header_unit=0.001)).drawing
     assert result.metres_per_unit == METRES[unit]
     assert (result.label == found.label).mean() > 0.995
 
@@ -59,18 +61,21 @@ def test_the_unit_is_found_without_any_door(spotter, plan, unit):
 
 
 def test_a_plan_on_paper_gets_a_scale_of_its_own(spotter, plan):
-    assert infer_unit(in_unit(plan, 0.1, y_down=True), spotter.model)[0] == pytest.approx(0.1, rel=0.25)
+    assert infer_unit(in_unit(plan, 0.1, paper=Paper((0, 0, 1, 1))), spotter.model)[0] == pytest.approx(
+        0.1, rel=0.25
+    )
 
 
 def test_a_page_takes_a_usual_scale(spotter, plan):
     point = 0.0254 / 72
     assert (
-        infer_unit(in_unit(plan, 100 * point, y_down=True, unit_hint=point), spotter.model)[0] == 100 * point
+        infer_unit(in_unit(plan, 100 * point, paper=Paper((0, 0, 1, 1), point)), spotter.model)[0]
+        == 100 * point
     )
 
 
 def test_an_absurd_unit_is_doubted_and_too_many_tiles_are_refused(spotter):
-    assert "3e+03 m" in spotter(Drawing.from_lines([[[0, 0], [3000, 0]]]), units="m").drawing.warnings[0]
+    assert "3e+03 m" in spotter(Drawing.from_lines([[[0, 0], [3000, 0]]]), units="m").warnings[0]
     specks = np.indices((150, 150)).reshape(2, -1).T[:, None] * 100.0 + [[0, 0], [1, 0]]
     with pytest.raises(CadvisionError, match="22,500 tiles"):
         spotter(Drawing.from_lines(specks), units="m")
@@ -129,7 +134,7 @@ def test_a_boundary_model_is_refused():
 
 
 def test_metres_under_an_inch_header(spotter, external_data):
-    drawing = read_drawing(external_data / "plans/odd/metres-under-inch-header.dxf")
+    drawing = read_sheet(external_data / "plans/odd/metres-under-inch-header.dxf")
     assert infer_unit(drawing, spotter.model)[0] == 1
 
 
@@ -149,4 +154,4 @@ def test_real_plans_meet_their_scores(spotter, external_data, tmp_path):
 
 def test_a_lone_wide_door_in_inches_is_not_a_narrow_one_in_centimetres(spotter, external_data):
     room = read_drawing(external_data / "plans/one-room-gbk.dxf").transform(np.eye(2) / 25.4)
-    assert infer_unit(room, spotter.model)[0] == METRES["in"]
+    assert infer_unit(Sheet(room), spotter.model)[0] == METRES["in"]

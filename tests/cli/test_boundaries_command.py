@@ -3,7 +3,8 @@ import pytest
 
 from cadvision.cli.main import main
 from cadvision.io.formats import BOUNDARY_ENDINGS
-from cadvision.io.image import read_image, write_png
+from cadvision.io.readers.image import read_image
+from cadvision.io.writers.png import write_png
 
 
 @pytest.fixture

@@ -6,11 +6,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from drawings import room
+from drawings import read_drawing, room
 
 from cadvision.cli import batch
 from cadvision.cli.main import main
-from cadvision.io.read import read_drawing
 
 
 @pytest.fixture(autouse=True)

@@ -6,7 +6,7 @@ from cadvision.datasets.plans.dice import Dice
 from cadvision.datasets.plans.layout import Wall
 from cadvision.datasets.plans.pen import Pen
 from cadvision.datasets.plans.plan import generate_plan, generate_tile
-from cadvision.datasets.plans.sheet import Sheet
+from cadvision.datasets.plans.sketch import Sketch
 from cadvision.datasets.plans.walls import draw_walls
 from cadvision.datasets.spotting.generated import GeneratedPlans
 from cadvision.datasets.spotting.transforms import (
@@ -16,10 +16,10 @@ from cadvision.datasets.spotting.transforms import (
     RotateDrawing,
     ScaleDrawing,
 )
-from cadvision.io.svg import read_svg
-from cadvision.ops.clustering import group_boxes, number
-from cadvision.ops.landmarks import swing_radii
-from cadvision.structures.drawing import Drawing
+from cadvision.geometry.groups import dense_ids, group_boxes
+from cadvision.geometry.landmarks import swing_radii
+from cadvision.io.readers.svg import read_svg
+from cadvision.structures.crop import Crop
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +44,7 @@ def test_things_alone_have_symbols_and_a_symbol_has_one_class(plans):
 def test_symbols_have_their_true_sizes(plans):
     assert 0.7 < np.median(np.concatenate([swing_radii(plan.take(plan.label == 1)) for plan in plans])) < 0.9
     beds = [plan.take(plan.label == 12) for plan in plans]
-    boxes = np.vstack([group_boxes(bed.boxes, number(bed.symbol)) for bed in beds])
+    boxes = np.vstack([group_boxes(bed.boxes, dense_ids(bed.symbol)) for bed in beds])
     assert (boxes[:, 2:] - boxes[:, :2]).max(1) == pytest.approx(
         1.95, abs=0.36
     )  # 1.9 to 2.15 m, then stretched
@@ -52,9 +52,9 @@ def test_symbols_have_their_true_sizes(plans):
 
 def test_a_column_that_touches_no_wall_is_no_wall():
     for seed in range(30):
-        sheet = Sheet(Dice(seed))
-        draw_walls(sheet, [Wall(0j, 6 + 0j, 0.2)], [(0, 0), (3, 9)], "joined")
-        far = [kind for group in sheet.groups for kind, pen in group if (pen.strokes[:, 1] > 8).any()]
+        sketch = Sketch(Dice(seed))
+        draw_walls(sketch, [Wall(0j, 6 + 0j, 0.2)], [(0, 0), (3, 9)], "joined")
+        far = [kind for group in sketch.groups for kind, pen in group if (pen.strokes[:, 1] > 8).any()]
         assert far == ["column"]
 
 
@@ -67,7 +67,7 @@ def test_a_plan_depends_on_seed_and_index_alone(plans):
 
 def test_the_command_writes_tiles_that_read_back(tmp_path):
     assert main(["generate", "plans", "--count", "2", "--seed", "5", "--out", str(tmp_path)]) == 0
-    read, made = read_svg(tmp_path / "plan-5-00001.svg").in_metres(), generate_tile(5, 1)
+    read, made = read_svg(tmp_path / "plan-5-00001.svg").drawing.in_metres(), generate_tile(5, 1)
     assert np.ptp(np.reshape(read.frame, (2, 2)), axis=0) == pytest.approx([14, 14])
     assert np.bincount(read.label, read.lengths) == pytest.approx(
         np.bincount(made.label, made.lengths), rel=1e-2
@@ -82,7 +82,7 @@ def test_a_rounded_rectangle_has_its_perimeter():
 
 
 def test_transforms_move_geometry_about_the_frame():
-    line = dict(drawing=Drawing.from_lines([[[6, 5], [8, 5]]], frame=(0, 0, 10, 10), metres_per_unit=1.0))
+    line = dict(drawing=Crop.from_lines([[[6, 5], [8, 5]]], frame=(0, 0, 10, 10), metres_per_unit=1.0))
     assert FlipDrawing(1.0)(line)["drawing"].vertices.tolist() == [[4, 5], [2, 5]]
     assert ScaleDrawing((2, 2))(line)["drawing"].vertices == pytest.approx(np.array([[7, 5], [11, 5]]))
     assert np.hypot(*(RotateDrawing(1.0)(line)["drawing"].vertices - 5).T) == pytest.approx([1, 3])

@@ -12,10 +12,10 @@ from cadvision.apis.zoo import build_model, get_model
 from cadvision.engine.checkpoints import read_checkpoint
 from cadvision.engine.config import load_config
 from cadvision.engine.overrides import merge_options
-from cadvision.io.labels import write_labels
-from cadvision.io.svg import read_svg
+from cadvision.io.readers.svg import read_svg
+from cadvision.io.writers.labels import write_labels
 from cadvision.structures.classes import FLOORPLANCAD, ClassTable
-from cadvision.structures.drawing import Drawing
+from cadvision.structures.crop import Crop
 
 SMALL = f"""
 _base_ = [{str(ROOT / "configs" / "cadtransformer_hrnet.py")!r}]
@@ -40,7 +40,7 @@ def write_tiles(folder, classes):
     for index in range(3):
         lines = np.random.default_rng(index).uniform(10, 130, (6, 2, 2))
         fields = dict(classes=classes, metres_per_unit=0.1, frame=(0, 0, 140, 140), y_down=True)
-        drawing = Drawing.from_lines(lines, label=label, symbol=[0, 0, 1, 1, -1, -1], layer=0, **fields)
+        drawing = Crop.from_lines(lines, label=label, symbol=[0, 0, 1, 1, -1, -1], layer=0, **fields)
         write_labels(drawing, folder / f"tile.{index}.svg")
     return folder
 
@@ -66,8 +66,8 @@ def test_testing_writes_every_metric_the_predictions_and_pictures(bench, tmp_pat
     assert json.loads((tmp_path / "out" / "metrics.json").read_text()) == scores
     assert sorted(path.stem for path in (tmp_path / "show").iterdir()) == ["tile.0", "tile.1", "tile.2"]
     model = get_model(bench / "small.py", bench / "work" / "iter_2.pth")
-    expected = model.spot(read_svg(bench / "data" / "tile.1.svg"))
-    assert sorted(read_svg(tmp_path / "out" / "tile.1.labels.svg").label) == sorted(expected.label)
+    expected = model.spot(read_svg(bench / "data" / "tile.1.svg").drawing)
+    assert sorted(read_svg(tmp_path / "out" / "tile.1.labels.svg").drawing.label) == sorted(expected.label)
 
 
 def test_augmented_training_resumes_bit_for_bit(bench, tmp_path):
@@ -133,7 +133,7 @@ def test_pretrained_weights_reach_the_backbone_and_the_blocks(bench, tmp_path):
     ],
 )
 def test_each_of_the_papers_parts_can_be_switched_off(bench, switch):
-    cfg, drawing = load_config(bench / "small.py"), read_svg(bench / "data" / "tile.0.svg")
+    cfg, drawing = load_config(bench / "small.py"), read_svg(bench / "data" / "tile.0.svg").drawing
     whole = build_model(cfg).eval()
     merge_options(cfg, [switch])
     ablated = build_model(cfg).eval()

@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist
 from cadvision.datasets.boundaries import BoundaryFolder
 from cadvision.evaluation.boundaries import BoundaryMetric
 from cadvision.evaluation.boundaries.fscore import count_matches, match_pixels, summarize
-from cadvision.io.image import read_image
+from cadvision.io.readers.image import read_image
 
 
 def score(pairs, **options):

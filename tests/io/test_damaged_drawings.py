@@ -5,14 +5,12 @@ import re
 
 import numpy as np
 import pytest
-from drawings import room
+from drawings import read_drawing, result_of, room
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cadvision.apis.spot_result import SpotResult
 from cadvision.errors import CadvisionError
-from cadvision.io.read import read_drawing
-from cadvision.io.rules import read_rules
+from cadvision.io.readers.rules import read_rules
 
 SVG = b"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 90 90" width="9cm" data-inserts='[["a", -1]]'>
 <g id="a" transform="rotate(30 1 2) scale(2)">
@@ -76,7 +74,7 @@ def test_damaged_drawings(tmp_path_factory, content, seed):
         assert str(error).startswith(f"{path}: ")
     else:
         assert np.isfinite(drawing.vertices).all() and (drawing.counts >= 2).all()
-        assert SpotResult(drawing.replace(metres_per_unit=0.001), path).save(path.parent, "json,svg,labels")
+        assert result_of(drawing.replace(metres_per_unit=0.001), path).save(path.parent, "json,svg,labels")
 
 
 @settings(max_examples=200)

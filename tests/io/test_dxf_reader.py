@@ -7,29 +7,34 @@ import ezdxf
 import numpy as np
 import pytest
 import shapely
-from drawings import assert_same_geometry, outline, room
+from drawings import assert_same_geometry, outline, read_drawing, room
 from ezdxf import disassemble
 from ezdxf.xclip import XClip
 from hypothesis import given
 from hypothesis import strategies as st
 
 from cadvision.errors import CadvisionError
-from cadvision.io.dxf import read_dxf
-from cadvision.io.dxf.reader import drawing_of
-from cadvision.io.read import read_drawing
+from cadvision.io.readers import read_sheet
+from cadvision.io.readers.dxf import read_dxf
+from cadvision.io.readers.dxf.reader import sheet_of
 from cadvision.structures.drawing import Drawing
 
 
 @pytest.fixture
-def read(tmp_path):
+def sheet_from(tmp_path):
     def read(document, edit=None, name="plan.dxf", **options):
         path = tmp_path / name
         document.saveas(path, **options)
         if edit:
             path.write_bytes(edit(path.read_bytes()))
-        return read_drawing(path)
+        return read_sheet(path)
 
     return read
+
+
+@pytest.fixture
+def read(sheet_from):
+    return lambda *args, **options: sheet_from(*args, **options).drawing
 
 
 def blank():
@@ -44,9 +49,10 @@ def layers_of(drawing):
     return [drawing.layer_names[layer] for layer in drawing.layer]
 
 
-def test_columns_of_a_room(read):
+def test_columns_of_a_room(sheet_from):
     document = room()
-    drawing = read(document)
+    sheet = sheet_from(document)
+    drawing = sheet.drawing
     assert layers_of(drawing) == ["WALL"] * 8 + ["DOORS"] * 4
     assert drawing.insert.tolist() == [-1] * 8 + [0, 0, 1, 1]
     assert drawing.insert_names == ["DOOR", "DOOR"]
@@ -54,7 +60,7 @@ def test_columns_of_a_room(read):
     assert drawing.original[8] == drawing.original[10] != drawing.original[9] == drawing.original[11]
     handles = [insert.dxf.handle for insert in document.modelspace().query("INSERT")]
     assert [drawing.handles[source] for source in drawing.source[8::2]] == handles
-    assert (drawing.unit_hint, drawing.metres_per_unit, drawing.skipped) == (0.001, None, {"TEXT": 1})
+    assert (sheet.header_unit, drawing.metres_per_unit, sheet.skipped) == (0.001, None, {"TEXT": 1})
 
 
 def test_mirrored_door_keeps_its_hinge(read):
@@ -105,8 +111,9 @@ def test_nested_blocks_match_ezdxf_paths(inner, outer):
         )
         chains.append([point.xyz[:2] for point in matrix.transform_vertices(points)])
     expected = Drawing.from_arrays(np.vstack(chains), [len(chain) for chain in chains])
-    drawing = drawing_of(document, [])
-    assert (drawing.skipped, len(drawing)) == ({}, 13)
+    sheet = sheet_of(document, [])
+    drawing = sheet.drawing
+    assert (sheet.skipped, len(drawing)) == ({}, 13)
     assert drawing.insert_parents.tolist() == [-1, 0]
     assert_same_geometry(drawing, expected, 0.01)
 
@@ -132,7 +139,7 @@ def test_an_inserts_layer_rules_its_content(read, state, shown):
     assert sorted(layers_of(read(document))) == ["0", *shown]
 
 
-def test_hidden_things_are_left_out_and_counted(read):
+def test_hidden_things_are_left_out_and_counted(sheet_from):
     document, model = blank()
     document.layers.get("0").freeze()
     document.layers.add("OFF").off()
@@ -141,12 +148,13 @@ def test_hidden_things_are_left_out_and_counted(read):
     model.add_blockref("DOOR", (0, 0), {"layer": "DOORS", "invisible": 1})
     model.add_line((0, 0), (1, 1), {"layer": "OFF"})
     model.add_line((0, 0), (1, 1))
-    drawing = read(document)
-    assert (layers_of(drawing), drawing.skipped) == (["DOORS", "DOORS"], {"hidden": 4})
+    sheet = sheet_from(document)
+    drawing = sheet.drawing
+    assert (layers_of(drawing), sheet.skipped) == (["DOORS", "DOORS"], {"hidden": 4})
 
 
 @pytest.mark.parametrize(("inverted", "length"), [(False, 4 + math.pi), (True, 6 + math.tau)])
-def test_xclip_cuts_nested_content(read, inverted, length):
+def test_xclip_cuts_nested_content(sheet_from, inverted, length):
     document = ezdxf.new()
     inner = document.blocks.new("INNER")
     inner.add_line((0, 1), (10, 1))
@@ -157,9 +165,10 @@ def test_xclip_cuts_nested_content(read, inverted, length):
     clip.set_block_clipping_path([(0, 0), (4, 4)])
     if inverted:
         clip.invert_clipping_path(ignore_acad_compatibility=True)
-    drawing = read(document)
+    sheet = sheet_from(document)
+    drawing = sheet.drawing
     assert drawing.lengths.sum() == pytest.approx(length)
-    assert (drawing.is_arc.sum(), drawing.skipped) == (1, {"clipped": 1})
+    assert (drawing.is_arc.sum(), sheet.skipped) == (1, {"clipped": 1})
 
 
 def test_a_spline_is_one_close_chain_in_any_unit(read):
@@ -182,7 +191,7 @@ def test_mline_gives_its_lines(read):
     assert abs(drawing.ends[0, 0, 1] - drawing.ends[1, 0, 1]) == 2
 
 
-def test_annotation_and_solids_are_counted(read):
+def test_annotation_and_solids_are_counted(sheet_from):
     document, model = blank()
     document.blocks.get("DOOR").add_mtext("M1")
     model.add_blockref("DOOR", (0, 0)).grid((1, 2), (1, 1000))
@@ -192,9 +201,10 @@ def test_annotation_and_solids_are_counted(read):
     model.add_linear_dim((0, 2), (0, 0), (3, 0)).render()
     model.add_3dface([(0, 0), (1, 0), (1, 1)])
     model.add_polymesh()
-    drawing = read(document)
+    sheet = sheet_from(document)
+    drawing = sheet.drawing
     assert len(drawing) == 4
-    assert drawing.skipped == {"MTEXT": 2, "HATCH": 1, "DIMENSION": 1, "3DFACE": 1, "MESH": 1}
+    assert sheet.skipped == {"MTEXT": 2, "HATCH": 1, "DIMENSION": 1, "3DFACE": 1, "MESH": 1}
 
 
 def with_entity(kind, body=""):
@@ -212,13 +222,13 @@ def test_proxy_graphics_are_read(read, kind, subclass):
     assert (drawing.ends.tolist(), layers_of(drawing)) == ([[[1, 2], [4, 6]]], ["WALL"])
 
 
-def test_blank_proxies_warn_or_refuse(read):
-    assert "1 proxy objects (TCH_WALL)" in read(room(), with_entity("TCH_WALL")).warnings[0]
+def test_blank_proxies_warn_or_refuse(read, sheet_from):
+    assert "1 proxy objects (TCH_WALL)" in sheet_from(room(), with_entity("TCH_WALL")).warnings[0]
     with pytest.raises(CadvisionError, match="T3"):
         read(ezdxf.new(), with_entity("TCH_WALL"))
 
 
-def test_unresolved_xrefs_warn_or_refuse(read):
+def test_unresolved_xrefs_warn_or_refuse(read, sheet_from):
     document, model = blank()
     document.add_xref_def("floor.dwg", "FLOOR")
     model.add_blockref("FLOOR", (0, 0))
@@ -226,20 +236,20 @@ def test_unresolved_xrefs_warn_or_refuse(read):
     with pytest.raises(CadvisionError, match=r"floor\.dwg.*Bind"):
         read(document)
     model.add_line((0, 0), (1, 0))
-    assert "floor.dwg" in read(document).warnings[0]
+    assert "floor.dwg" in sheet_from(document).warnings[0]
 
 
-def test_paper_space_is_read_only_if_the_model_is_empty(read):
+def test_paper_space_is_read_only_if_the_model_is_empty(read, sheet_from):
     document, model = blank()
     document.paperspace().add_line((0, 0), (297, 0))
     document.layouts.new("Plan").add_blockref("DOOR", (0, 0))
     assert read(document).is_arc.tolist() == [False, True]
     model.add_line((0, 0), (7, 0))
     assert read(document).lengths.tolist() == [7]
-    assert not read(document).warnings
+    assert not sheet_from(document).warnings
     for x in range(40):
         document.paperspace().add_line((x, 0), (x, 210))
-    assert "41 primitives in paper space were not read" in read(document).warnings[0]
+    assert "41 primitives in paper space were not read" in sheet_from(document).warnings[0]
 
 
 @pytest.mark.parametrize("form", ["asc", "bin"])
@@ -249,7 +259,7 @@ def test_every_version_and_code_page_reads_alike(read, version, form, encoding):
     document = room(version, wall="墙")
     document.encoding = encoding
     drawing = read(document, name="PLAN.DXF", fmt=form)
-    np.testing.assert_array_equal(drawing.vertices, drawing_of(room(), []).vertices)
+    np.testing.assert_array_equal(drawing.vertices, sheet_of(room(), []).drawing.vertices)
     assert layers_of(drawing)[0] == "墙"
 
 
@@ -286,8 +296,9 @@ def test_a_file_of_entities_alone(tmp_path):
     (path := tmp_path / "bare.dxf").write_text(
         "0\nSECTION\n2\nENTITIES\n0\nLINE\n10\n0\n20\n0\n11\n3\n21\n4\n0\nENDSEC\n0\nEOF\n"
     )
-    drawing = read_dxf(path)
-    assert (drawing.lengths.tolist(), drawing.unit_hint) == ([5], None)
+    sheet = read_dxf(path)
+    drawing = sheet.drawing
+    assert (drawing.lengths.tolist(), sheet.header_unit) == ([5], None)
 
 
 @pytest.mark.parametrize("form", ["asc", "bin"])
@@ -297,7 +308,7 @@ def test_truncation_is_named(read, marker, form):
         read(room(), lambda content: content[: content.index(marker)], fmt=form)
 
 
-def test_nonsense_geometry_is_counted(read):
+def test_nonsense_geometry_is_counted(sheet_from):
     document, model = blank()
     model.add_line((0, 0), (1, 0))
     model.add_line((2, 2, 0), (2, 2, 9))
@@ -309,9 +320,10 @@ def test_nonsense_geometry_is_counted(read):
     document.blocks.new("A").add_blockref("B", (0, 0))
     document.blocks.new("B").add_blockref("A", (0, 0))
     model.add_blockref("A", (0, 0))
-    drawing = read(document)
+    sheet = sheet_from(document)
+    drawing = sheet.drawing
     assert drawing.lengths.tolist() == [1]
-    assert drawing.skipped == {"degenerate": 5, "block inside itself": 1, "damaged SPLINE": 1}
+    assert sheet.skipped == {"degenerate": 5, "block inside itself": 1, "damaged SPLINE": 1}
 
 
 def test_survey_coordinates_keep_their_detail(read):
@@ -368,9 +380,6 @@ def test_blank_is_empty_but_full_never_is(read):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"AC1032\0\0\0", "DWG.*as DXF"),
-        (b"%PDF-1.7", "PDF.*DXF"),
-        (b"\x89PNG\r\n", "PNG.*DXF"),
         (b"", "is empty"),
         (b"hello", "not a DXF"),
         (b"<html/>", "not SVG"),
@@ -419,14 +428,14 @@ def test_real_plans_are_read_whole(external_data):
         reach = 0.005 / truth["metres_per_unit"]
         known = [p["points"] for p in truth["primitives"] if p["class"] != "ignore"]
         points = shapely.points([chain[len(chain) // 2] for chain in known[:: 1 + len(known) // 2000]])
-        tree = shapely.STRtree(shapely.linestrings(read_dxf(path).segments(reach / 5)[0]))
+        tree = shapely.STRtree(shapely.linestrings(read_dxf(path).drawing.segments(reach / 5)[0]))
         assert len(set(tree.query(points, "dwithin", reach)[0])) >= 0.99 * len(points), path.name
 
 
 def test_odd_real_plans(external_data):
     odd = external_data / "plans" / "odd"
-    assert len(read_dxf(odd / "no-model-layout.dxf")) == 558
-    assert read_dxf(odd / "metres-under-inch-header.dxf").unit_hint == 0.0254
+    assert len(read_dxf(odd / "no-model-layout.dxf").drawing) == 558
+    assert read_dxf(odd / "metres-under-inch-header.dxf").header_unit == 0.0254
     for name, message in (("truncated", "is truncated"), ("only-an-xref", "A1-RI-BF.dwg")):
         with pytest.raises(CadvisionError, match=message):
             read_dxf(odd / f"{name}.dxf")

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
 from cadvision.errors import CadvisionError
-from cadvision.io.image import as_rgb, read_image
+from cadvision.io.readers.image import as_rgb, read_image
 
 RGB = np.random.default_rng(0).integers(0, 256, (6, 9, 3), np.uint8)
 DEEP = np.random.default_rng(0).integers(0, 65536, (6, 9, 3), np.uint16)

@@ -6,17 +6,15 @@ import math
 import ezdxf
 import numpy as np
 import pytest
-from drawings import assert_same_geometry, drawings, spotted_room
+from drawings import assert_same_geometry, drawings, read_drawing, result_of, spotted_room
 from hypothesis import given
 from lxml import etree
 from PIL import Image
 from pycocotools.coco import COCO
 
-from cadvision.apis.spot_result import SpotResult
 from cadvision.errors import CadvisionError, UsageError
-from cadvision.io.formats import SPOT_ENDINGS
-from cadvision.io.labels import write_labels
-from cadvision.io.read import read_drawing
+from cadvision.io.writers import SPOT_ENDINGS
+from cadvision.io.writers.labels import write_labels
 from cadvision.structures.classes import IGNORE, ClassTable
 from cadvision.structures.drawing import Drawing
 
@@ -51,7 +49,7 @@ def test_labels_read_back_as_the_same_drawing(tmp_path_factory, drawing):
 
 @given(drawings())
 def test_dxf_reads_back_as_the_same_drawing(tmp_path_factory, drawing):
-    (path,) = SpotResult(drawing, "plan.dxf").save(tmp_path_factory.getbasetemp(), "dxf")
+    (path,) = result_of(drawing, "plan.dxf").save(tmp_path_factory.getbasetemp(), "dxf")
     back = read_drawing(path)
     assert_same_geometry(back, drawing, 1e-4)
     assert back.is_arc.sum() == drawing.is_arc.sum()
@@ -62,7 +60,7 @@ def test_dxf_reads_back_as_the_same_drawing(tmp_path_factory, drawing):
 @given(drawings())
 def test_the_picture_shows_the_same_drawing(tmp_path_factory, drawing):
     drawing = drawing.replace(metres_per_unit=10.0)
-    (path,) = SpotResult(drawing, "plan.dxf").save(tmp_path_factory.getbasetemp(), "svg")
+    (path,) = result_of(drawing, "plan.dxf").save(tmp_path_factory.getbasetemp(), "svg")
     tree = etree.parse(path)
     etree.strip_elements(tree, "{*}rect", "{*}polygon")
     tree.write(path)
@@ -84,7 +82,7 @@ def test_labels_keep_blocks_and_ignored_primitives(tmp_path):
 
 def test_json(tmp_path):
     drawing = spotted_room()
-    SpotResult(drawing, "some/plan.dxf").save(tmp_path)
+    result_of(drawing, "some/plan.dxf", skipped={"TEXT": 1}).save(tmp_path)
     assert {path.name for path in tmp_path.iterdir()} == {
         f"plan.{ending}" for ending in ("json", "spotted.svg", "csv", "totals.csv", "html")
     }
@@ -94,7 +92,7 @@ def test_json(tmp_path):
     assert {"id": 1, "class": "single door", "score": 0.4, "bbox": [3600, 200, 4500, 1100]}.items() <= found[
         "symbols"
     ][1].items()
-    wall = {"class": "wall", "symbol": None, "layer": "WALL", "handle": drawing.handles[0]}
+    wall = {"id": 0, "class": "wall", "symbol": None, "layer": "WALL", "handle": drawing.handles[0]}
     assert found["primitives"][0] == {**wall, "points": [[0, 0], [5000, 0]]}
     swing = np.array(found["primitives"][-1]["points"]) - (4500, 200)
     assert 898 < np.hypot(*(swing[1:] + swing[:-1]).T / 2).min() < 900
@@ -102,7 +100,7 @@ def test_json(tmp_path):
 
 def test_csv(tmp_path):
     drawing = spotted_room().replace(handles=["A", "B", "2F", "1E5"])
-    symbols, totals = map(table, SpotResult(drawing, "plan.dxf").save(tmp_path, "csv"))
+    symbols, totals = map(table, result_of(drawing, "plan.dxf").save(tmp_path, "csv"))
     assert symbols[0] == dict(
         {"file": "plan.dxf", "id": "0", "class": "single door", "x_m": "0.95", "y_m": "0.65"},
         **dict(width_m="0.9", depth_m="0.9", rotation_deg="0.0", score="0.9"),
@@ -117,18 +115,22 @@ def test_csv(tmp_path):
 
 def test_dxf_is_sound_and_keeps_arcs_symbols_and_sources(tmp_path):
     drawing = spotted_room()
-    document = ezdxf.readfile(*SpotResult(drawing, "plan.dxf").save(tmp_path, "dxf"))
+    document = ezdxf.readfile(*result_of(drawing, "plan.dxf").save(tmp_path, "dxf"))
     audit = document.audit()
     assert not (audit.errors or audit.fixes)
     assert (document.units, document.layers.get("single door").rgb) == (4, (0xE6, 0x19, 0x4B))
     line, arc = document.modelspace().query("INSERT")[1].virtual_entities()
     assert (arc.dxf.center, arc.dxf.radius, arc.dxf.start_angle) == ((4500, 200), 900, pytest.approx(90))
-    assert [tag.value for tag in line.source_of_copy.get_xdata("CADVISION")] == ["DOORS", drawing.handles[3]]
+    assert [tag.value for tag in line.source_of_copy.get_xdata("CADVISION")] == [
+        "DOORS",
+        drawing.handles[3],
+        10,
+    ]
 
 
 def test_every_dxf_entity_has_its_own_handle_and_its_owners(tmp_path):
     drawing = spotted_room()
-    (path,) = SpotResult(drawing, "plan.dxf").save(tmp_path, "dxf")
+    (path,) = result_of(drawing, "plan.dxf").save(tmp_path, "dxf")
     lines = path.read_text("utf-8").splitlines()
     tags = list(zip(map(int, lines[::2]), lines[1::2]))
     seed, *handles = (int(value, 16) for code, value in tags if code == 5)
@@ -140,7 +142,7 @@ def test_every_dxf_entity_has_its_own_handle_and_its_owners(tmp_path):
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_coco_masks_lie_on_the_rasters_ink(tmp_path):
-    path, _ = SpotResult(spotted_room(), "plan.dxf").save(tmp_path, "coco")
+    path, _ = result_of(spotted_room(), "plan.dxf").save(tmp_path, "coco")
     coco = COCO(path)
     image = coco.imgs[1]
     ink = np.asarray(Image.open(tmp_path / image["file_name"])) < 250
@@ -160,7 +162,7 @@ def test_names_stay_plain_text_in_every_format(tmp_path):
         **dict(label=[1, 2, 3], symbol=[0, 1, 2], layer=[0, 1, 2]),
         **dict(layer_names=NAMES, classes=classes, metres_per_unit=1.0),
     )
-    SpotResult(drawing, "@<b>.dxf").save(tmp_path, SPOT_ENDINGS, "a")
+    result_of(drawing, "@<b>.dxf").save(tmp_path, SPOT_ENDINGS, "a")
     assert [p["layer"] for p in json.loads((tmp_path / "a.json").read_bytes())["primitives"]] == NAMES
     assert [c["name"] for c in json.loads((tmp_path / "a.coco.json").read_bytes())["categories"]] == NAMES
     for row, name in zip(table(tmp_path / "a.csv"), [NAMES[0], "'=1+1", "墙"], strict=True):
@@ -186,7 +188,7 @@ def test_names_stay_plain_text_in_every_format(tmp_path):
     ids=["empty", "one line", "a stray", "circle seen edge on"],
 )
 def test_every_format_takes_an_extreme_drawing(tmp_path, drawing):
-    SpotResult(drawing.replace(metres_per_unit=1.0), "a.dxf").save(tmp_path, SPOT_ENDINGS)
+    result_of(drawing.replace(metres_per_unit=1.0), "a.dxf").save(tmp_path, SPOT_ENDINGS)
     assert len(json.loads((tmp_path / "a.json").read_bytes())["primitives"]) == len(drawing)
     for name in ("a.labels.svg", "a.spotted.dxf"):
         back = read_drawing(tmp_path / name)
@@ -204,14 +206,14 @@ def test_a_failed_write_leaves_the_old_result(tmp_path, monkeypatch, kind, fault
     old.write_text("old")
     monkeypatch.setattr("os.replace", fail)
     with pytest.raises(CadvisionError if isinstance(fault, OSError) else KeyboardInterrupt):
-        SpotResult(spotted_room(), "plan.dxf").save(tmp_path, kind)
+        result_of(spotted_room(), "plan.dxf").save(tmp_path, kind)
     assert (list(tmp_path.iterdir()), old.read_text()) == ([old], "old")
 
 
 def test_save_refuses_to_overwrite_its_source_or_to_guess_a_format(tmp_path):
-    result = SpotResult(spotted_room(), tmp_path / "a.spotted.svg")
+    result = result_of(spotted_room(), tmp_path / "a.spotted.svg")
     with pytest.raises(CadvisionError, match="overwritten"):
         result.save(tmp_path, name="a")
-    with pytest.raises(UsageError, match="'pdf' is not a format"):
-        result.save(tmp_path, ["json", "pdf"])
+    with pytest.raises(UsageError, match="'doc' is not a format"):
+        result.save(tmp_path, ["json", "doc"])
     assert not list(tmp_path.iterdir())

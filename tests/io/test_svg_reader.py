@@ -4,12 +4,12 @@ from collections import Counter
 import numpy as np
 import pytest
 import svgpathtools
-from drawings import assert_same_geometry
+from drawings import assert_same_geometry, read_drawing
 from hypothesis import given
 from hypothesis import strategies as st
 
 from cadvision.errors import CadvisionError
-from cadvision.io.read import read_drawing
+from cadvision.io.readers import read_sheet
 from cadvision.structures.drawing import Drawing
 
 NAMESPACES = (
@@ -20,14 +20,19 @@ LINE = '<path d="M 0,0 L 1,0"/>'
 
 
 @pytest.fixture(scope="module")
-def read(tmp_path_factory):
+def sheet_from(tmp_path_factory):
     path = tmp_path_factory.mktemp("svg") / "plan.svg"
 
     def read(body, root='viewBox="0 0 200 100"', prologue="", encoding="utf-8"):
         path.write_text(f"{prologue}<svg {NAMESPACES} {root}>{body}</svg>", encoding)
-        return read_drawing(path)
+        return read_sheet(path)
 
     return read
+
+
+@pytest.fixture(scope="module")
+def read(sheet_from):
+    return lambda *args, **options: sheet_from(*args, **options).drawing
 
 
 @given(st.text("LlHhVvCcSsQqTtAaMm", max_size=8), st.sampled_from(["", "Z", "z l 1 2"]), st.integers(0, 999))
@@ -116,24 +121,26 @@ def test_defs_show_only_where_used(read):
     assert (drawing.handles[drawing.source[0]], drawing.layer_names[drawing.layer[0]]) == ("a", "doors")
 
 
-def test_hidden_elements_and_text_are_counted(read):
-    drawing = read(
+def test_hidden_elements_and_text_are_counted(sheet_from):
+    sheet = sheet_from(
         '<style>/* x */ .off, #gone { fill: red; display: none }</style><path id="gone" d="M0 0H1"/>'
         f'<g style="display:none">{LINE}</g><g display="none">{LINE}</g><g class="a off">{LINE}</g>'
         f'<g visibility="hidden">{LINE}<path visibility="visible" d="M0 0H7"/></g>'
         f'<text>A</text><defs><g id="glyph-0-1">{LINE}</g></defs><use href="#glyph-0-1"/>'
     )
-    assert (drawing.lengths.tolist(), drawing.skipped) == ([7], {"hidden": 5, "text": 2})
+    drawing = sheet.drawing
+    assert (drawing.lengths.tolist(), sheet.skipped) == ([7], {"hidden": 5, "text": 2})
 
 
-def test_layers_of_inkscape_librecad_and_plain_files(read):
-    drawing = read(
+def test_layers_of_inkscape_librecad_and_plain_files(sheet_from):
+    sheet = sheet_from(
         f'{LINE}<g>{LINE}<g lc:layername="墙"><g id="part">{LINE}</g></g></g>'
         f'<g id="g1" inkscape:groupmode="layer" inkscape:label="Doors">{LINE}</g>',
         'width="20cm" viewBox="0 0 200 100"',
     )
+    drawing = sheet.drawing
     assert [drawing.layer_names[layer] for layer in drawing.layer] == ["0", "layer 1", "墙", "Doors"]
-    assert drawing.unit_hint == pytest.approx(0.001)
+    assert sheet.paper.metres_per_unit == pytest.approx(0.001)
 
 
 def test_a_group_for_each_object_makes_no_layers_except_in_floorplancad(read):
@@ -151,13 +158,14 @@ def test_declared_encodings(read, encoding):
     assert drawing.layer_names[drawing.layer[0]] == "墙"
 
 
-def test_faults_cost_only_their_own_element(read):
-    drawing = read(
+def test_faults_cost_only_their_own_element(sheet_from):
+    sheet = sheet_from(
         '<path d="M0 0H2L5"/><circle r="wide"/><circle r="0"/><path d="M0 0L1e999 0"/>'
         '<g id="loop"><use href="#loop"/></g>'
     )
+    drawing = sheet.drawing
     assert drawing.lengths.tolist() == [2]
-    assert drawing.skipped == {
+    assert sheet.skipped == {
         "damaged path": 1,
         "damaged circle": 1,
         "degenerate": 2,
@@ -170,10 +178,10 @@ def test_a_wrapped_image_is_refused(read):
         read('<rect width="100%" height="100%"/><image href="data:image/png;base64,AAAA"/>')
 
 
-def test_nothing_outside_the_file_is_followed(read, tmp_path):
+def test_nothing_outside_the_file_is_followed(read, sheet_from, tmp_path):
     other = tmp_path / "other.svg"
     other.write_text(f'<g {NAMESPACES} id="x">{LINE}</g>')
-    assert read(f'{LINE}<use href="{other}#x"/>').skipped == {"unresolved use": 1}
+    assert sheet_from(f'{LINE}<use href="{other}#x"/>').skipped == {"unresolved use": 1}
     with pytest.raises(CadvisionError, match="not valid XML"):
         read("&other;", prologue=f'<!DOCTYPE svg [<!ENTITY other SYSTEM "{other}">]>')
     assert len(read('<path d="&line;"/>', prologue='<!DOCTYPE svg [<!ENTITY line "M0 0H1">]>')) == 1

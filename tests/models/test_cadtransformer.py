@@ -13,6 +13,7 @@ from cadvision.models.spotting import (
     VotingGrouper,
 )
 from cadvision.structures.classes import IGNORE
+from cadvision.structures.crop import Crop
 from cadvision.structures.drawing import Drawing
 from cadvision.structures.tile import TileBatch
 
@@ -25,7 +26,7 @@ def only_tile(tiler, drawing):
 
 
 def test_a_tile_sees_the_clipped_piece_of_a_long_line():
-    drawing = Drawing.from_lines([[[-30, 1.01], [6, 1.01]], [[2, 2], [2, 3]]], frame=(0, 0, 14, 14))
+    drawing = Crop.from_lines([[[-30, 1.01], [6, 1.01]], [[2, 2], [2, 3]]], frame=(0, 0, 14, 14))
     tile = only_tile(Tiler(), drawing)
     assert tile.image.shape == (700, 700, 1)
     assert tile.positions == pytest.approx(np.array([[3, 1.01], [2, 2.5]]))
@@ -33,7 +34,7 @@ def test_a_tile_sees_the_clipped_piece_of_a_long_line():
 
 
 def test_a_primitive_outside_the_frame_is_still_seen():
-    drawing = Drawing.from_lines([[[1, 1], [2, 1]], [[15, 1], [15, 2]]], frame=(0, 0, 14, 14))
+    drawing = Crop.from_lines([[[1, 1], [2, 1]], [[15, 1], [15, 2]]], frame=(0, 0, 14, 14))
     assert only_tile(Tiler(), drawing).rows.tolist() == [0, 1]
 
 
@@ -45,13 +46,13 @@ def test_specks_and_duplicates_share_tokens_within_a_layer():
         [[5.01, 5.01], [5.02, 5.01]],
         [[5.05, 5.01], [5.05, 5.04]],
     ]
-    tile = only_tile(Tiler(merge=0.1), Drawing.from_lines(lines, layer=[0, 0, 1, 0, 0], frame=(0, 0, 8, 8)))
+    tile = only_tile(Tiler(merge=0.1), Crop.from_lines(lines, layer=[0, 0, 1, 0, 0], frame=(0, 0, 8, 8)))
     assert tile.leader[tile.token].tolist() == [0, 0, 2, 4, 4]
 
 
 def test_tokens_are_bilinear_samples_of_the_maps():
     tokeniser = build_model("cadtransformer_lite").tokeniser
-    drawing = Drawing.from_lines(np.random.default_rng(0).uniform(0, 4, (9, 2, 2)), frame=(0, 0, 4, 4))
+    drawing = Crop.from_lines(np.random.default_rng(0).uniform(0, 4, (9, 2, 2)), frame=(0, 0, 4, 4))
     batch = TileBatch.stack([only_tile(Tiler(pixel=tokeniser.pixel), drawing)], torch.device("cpu"))
     level = torch.randn(1, 5, 25, 25)
     direct = F.grid_sample(
@@ -62,7 +63,7 @@ def test_tokens_are_bilinear_samples_of_the_maps():
 
 def test_targets_point_to_the_symbols_centre():
     lines = [[[0, 0], [2, 0]], [[0, 0], [0, 4]], [[5, 5], [6, 5]]]
-    drawing = Drawing.from_lines(lines, label=[DOOR, DOOR, WALL], symbol=[7, 7, -1], frame=(-1, -1, 9, 9))
+    drawing = Crop.from_lines(lines, label=[DOOR, DOOR, WALL], symbol=[7, 7, -1], frame=(-1, -1, 9, 9))
     tile = only_tile(Tiler(), drawing)
     np.testing.assert_allclose(OffsetHead(8).targets(drawing, [tile]), [[-0.5, 1], [0.5, -1], [np.nan] * 2])
     np.testing.assert_allclose(BoxHead(8).targets(drawing, [tile])[:2], [[0, 2, 1, 2], [1, 0, 1, 2]])

@@ -6,8 +6,8 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cadvision.ops.ridges import BOUNDARY_WIDTH, find_ridges
-from cadvision.ops.tracing import trace
+from cadvision.tracing.polylines import trace
+from cadvision.tracing.ridges import BOUNDARY_WIDTH, find_ridges
 
 
 def boundary_of(geometry, size=40):

@@ -1,8 +1,7 @@
 import numpy as np
-from drawings import spotted_room
+from drawings import read_drawing, spotted_room
 from PIL import Image
 
-from cadvision.io.read import read_drawing
 from cadvision.structures.samples import SpottingSample
 from cadvision.visualization.spotting import draw_comparison, save_prediction
 

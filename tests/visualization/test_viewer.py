@@ -5,11 +5,10 @@ import shutil
 
 import numpy as np
 import pytest
-from drawings import spotted_room
+from drawings import result_of, spotted_room
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from cadvision.apis.spot_result import SpotResult
 from cadvision.structures.classes import ClassTable
 from cadvision.structures.drawing import Drawing
 
@@ -31,8 +30,8 @@ def show(browser, tmp_path):
     page.on("pageerror", lambda error: faults.append(error))
     page.on("request", lambda request: requests.append(request.url))
 
-    def show(drawing, source="plan.dxf"):
-        (path,) = SpotResult(drawing, source).save(tmp_path, "html", "plan")
+    def show(drawing, source="plan.dxf", **sheet):
+        (path,) = result_of(drawing, source, **sheet).save(tmp_path, "html", "plan")
         page.goto(path.as_uri())
         return page
 
@@ -113,10 +112,8 @@ def test_another_screens_pixel_ratio_keeps_the_scale(show):
 def test_names_are_shown_as_text(show):
     name = "</script><img src=x><!-- $style 墙"
     classes = ClassTable.from_plain([dict(name=name, thing=True, colour="#336699", radius=1)])
-    fields = dict(
-        label=1, symbol=0, layer_names=[name], classes=classes, warnings=[name], metres_per_unit=1.0
-    )
-    page = show(Drawing.from_lines([[[0, 0], [1, 1]]], **fields), "<i>.dxf")
+    fields = dict(label=1, symbol=0, layer_names=[name], classes=classes, metres_per_unit=1.0)
+    page = show(Drawing.from_lines([[[0, 0], [1, 1]]], **fields), "<i>.dxf", warnings=[name])
     page.locator("#rows button").click()
     for selector in ("#legend", "#warnings", "#details dl"):
         expect(page.locator(selector)).to_contain_text(name)

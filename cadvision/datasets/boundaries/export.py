@@ -7,7 +7,7 @@ import numpy as np
 from cadvision.datasets.boundaries.kaleidoshapes import Kaleidoshapes
 from cadvision.datasets.boundaries.noise import AddNoise
 from cadvision.io.files import whole_file
-from cadvision.io.image import write_png
+from cadvision.io.writers.png import write_png
 
 
 def write_shapes(count: int, seed: int, out: str | Path) -> None:

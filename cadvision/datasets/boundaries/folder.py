@@ -14,7 +14,7 @@ from scipy.ndimage import distance_transform_edt
 from torch.utils.data import Dataset
 
 from cadvision.errors import CadvisionError
-from cadvision.io.image import SUFFIXES, read_image
+from cadvision.io.readers.image import SUFFIXES, read_image
 from cadvision.registry import DATASETS
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from cadvision.datasets.plans.dice import Dice
-from cadvision.datasets.plans.sheet import Sheet, label_of
-from cadvision.ops.clustering import number
+from cadvision.datasets.plans.sketch import Sketch, label_of
+from cadvision.geometry.groups import dense_ids
 from cadvision.structures.classes import FLOORPLANCAD
 from cadvision.structures.drawing import Drawing
 from cadvision.structures.ragged import expand
@@ -49,10 +49,10 @@ _MERGES = [
 _NEVER_BLOCKS = ("wall", "axis", "dimension", "hatch", "wire", "outline", "site", "railing", "curtain wall")
 
 
-def draft(sheet: Sheet) -> Drawing:
-    d = sheet.dice
+def draft(sketch: Sketch) -> Drawing:
+    d = sketch.dice
     rng = np.random.default_rng(d.getrandbits(64))
-    items = [(index, kind, pen.strokes) for index, group in enumerate(sheet.groups) for kind, pen in group]
+    items = [(index, kind, pen.strokes) for index, group in enumerate(sketch.groups) for kind, pen in group]
     group, kinds = np.array([item[0] for item in items]), [item[1] for item in items]
     item = np.repeat(np.arange(len(items)), [len(strokes) for _, _, strokes in items])
     strokes, item = _roughen(d, rng, np.concatenate([strokes for _, _, strokes in items]), item, kinds)
@@ -99,7 +99,7 @@ def _layers(
     manner = rng.choice(3, 2 * count, p=[0.86, 0.07, 0.07])[layer]
     apart = ((manner == 1) & (strokes[:, 6] > 0)) | ((manner == 2) & (rng.random(len(layer)) < 0.3))
     layer = np.where(apart, layer % count + count, layer)
-    return number(layer), [[*names, *(f"{name} 2" for name in names)][index] for index in np.unique(layer)]
+    return dense_ids(layer), [[*names, *(f"{name} 2" for name in names)][index] for index in np.unique(layer)]
 
 
 def _inserts(d: Dice, rng: np.random.Generator, kinds: list[str], group: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from cadvision.datasets.plans.layout import Room, Wall
 from cadvision.datasets.plans.pen import Pen
-from cadvision.datasets.plans.sheet import Sheet
+from cadvision.datasets.plans.sketch import Sketch
 from cadvision.datasets.plans.symbols import circulation, clutter, doors, windows
 
 # The family and the usual widths of each class.
@@ -41,9 +41,9 @@ _OUTER_DOORS = {
 }
 
 
-def add_openings(sheet: Sheet, rooms: list[Room], walls: list[Wall], blind: bool) -> None:
+def add_openings(sketch: Sketch, rooms: list[Room], walls: list[Wall], blind: bool) -> None:
     """A ``blind`` plan leaves its outer walls almost unbroken."""
-    d = sheet.dice
+    d = sketch.dice
     for room in rooms:
         if room.use in ("corridor", "shaft"):
             continue
@@ -53,7 +53,7 @@ def add_openings(sheet: Sheet, rooms: list[Room], walls: list[Wall], blind: bool
         for wall in ranked[: d.pick(1, 1, 1, 2)]:
             kind = "gap" if room.use == "lift" else d.weighted(_INNER_DOORS)
             side = (1 if wall.left is room else -1) * d.pick(1, 1, 1, -1)
-            _door(sheet, wall, kind, side)
+            _door(sketch, wall, kind, side)
     glazed, curtain = d.pick(0.0, 0.6, 0.8, 0.9, 0.9, 0.95), d.maybe(0.15, 0.2, 0.7)
     for wall in walls:
         outside = 1 if wall.left is None else -1
@@ -61,42 +61,42 @@ def add_openings(sheet: Sheet, rooms: list[Room], walls: list[Wall], blind: bool
             continue
         if not wall.outer:
             if d.chance(0.04):
-                _windows(sheet, wall, outside)
+                _windows(sketch, wall, outside)
         elif d.chance(curtain) and wall.length > 2.5 and not wall.openings:
-            _run(sheet, wall, "curtain wall", windows.curtain_wall, outside)
+            _run(sketch, wall, "curtain wall", windows.curtain_wall, outside)
         else:
-            if d.chance(0.2) and _door(sheet, wall, d.weighted(_OUTER_DOORS), d.sign()) and d.chance(0.3):
+            if d.chance(0.2) and _door(sketch, wall, d.weighted(_OUTER_DOORS), d.sign()) and d.chance(0.3):
                 middle = sum(wall.openings[-1][:2]) / 2
                 steps = circulation.steps(d, d(2, 7), d(0.8, 2.0))
-                sheet.place(
+                sketch.place(
                     [("stairs", steps)], *wall.at(middle, outside * wall.thick / 2), wall.angle, sy=outside
                 )
             elif d.chance(0.08) and wall.length > 2:
-                _balcony(sheet, wall, outside)
+                _balcony(sketch, wall, outside)
             if d.chance(glazed):
-                _windows(sheet, wall, outside)
+                _windows(sketch, wall, outside)
 
 
 def _borders(wall: Wall, use: str) -> bool:
     return any(room and room.use == use for room in (wall.left, wall.right))
 
 
-def _width(sheet: Sheet, kind: str, room: float) -> float:
+def _width(sketch: Sketch, kind: str, room: float) -> float:
     widths = [width for width in _FAMILIES.get(kind, _FAMILIES["opening symbol"])[1] if width <= room]
-    return sheet.dice.choice(widths) if widths else 0.0
+    return sketch.dice.choice(widths) if widths else 0.0
 
 
-def _door(sheet: Sheet, wall: Wall, kind: str, side: int) -> bool:
-    d = sheet.dice
+def _door(sketch: Sketch, wall: Wall, kind: str, side: int) -> bool:
+    d = sketch.dice
     clear = d(0.12, 0.4)
-    if not (width := _width(sheet, kind, wall.length - 2 * clear)):
+    if not (width := _width(sketch, kind, wall.length - 2 * clear)):
         return False
     last = wall.length - clear - width
     start = d.pick(clear, last, d(clear, last))
-    done = _set(sheet, wall, kind, start, width, side)
+    done = _set(sketch, wall, kind, start, width, side)
     if done and d.chance(0.16):
         _set(
-            sheet,
+            sketch,
             wall,
             d.pick(kind, kind, kind, "window"),
             start + width + d.maybe(0.6, 0.1, 0.4),
@@ -105,7 +105,7 @@ def _door(sheet: Sheet, wall: Wall, kind: str, side: int) -> bool:
         )
     elif done and kind == "gap" and _borders(wall, "lift") and d.chance(0.5):
         panels = Pen().rect(0, 0, width / 2 + 0.05, 0.035).mirror()
-        sheet.place(
+        sketch.place(
             [("lift door", panels)],
             *wall.at(start + width / 2, side * (wall.thick / 2 + 0.03)),
             wall.angle,
@@ -114,10 +114,10 @@ def _door(sheet: Sheet, wall: Wall, kind: str, side: int) -> bool:
     return done
 
 
-def _windows(sheet: Sheet, wall: Wall, outside: int) -> None:
-    d = sheet.dice
+def _windows(sketch: Sketch, wall: Wall, outside: int) -> None:
+    d = sketch.dice
     kind = d.weighted({"window": 20, "bay window": wall.outer, "blind window": 0.8})
-    if not (width := _width(sheet, kind, wall.length - 0.4)):
+    if not (width := _width(sketch, kind, wall.length - 0.4)):
         return
     pier = d.pick(d.maybe(0.85, 0.15, 0.6), d(0.4, 1.5), d(0.4, 2.5)) + 0.5 * (kind == "bay window")
     count = max(1, int((wall.length - 0.4 + pier) / (width + pier)))
@@ -125,20 +125,20 @@ def _windows(sheet: Sheet, wall: Wall, outside: int) -> None:
     dressing = d.weighted({None: 12, clutter.radiator: 1, clutter.curtain: 0.6})
     for index in range(count):
         start = first + index * (width + pier)
-        if _set(sheet, wall, kind, start, width, outside) and dressing:
+        if _set(sketch, wall, kind, start, width, outside) and dressing:
             spot = wall.at(start + width / 2, -outside * (wall.thick / 2 + 0.13))
-            sheet.place([("fitting", sheet.styled(dressing))], *spot, wall.angle)
+            sketch.place([("fitting", sketch.styled(dressing))], *spot, wall.angle)
 
 
-def _set(sheet: Sheet, wall: Wall, kind: str, start: float, width: float, side: int) -> bool:
+def _set(sketch: Sketch, wall: Wall, kind: str, start: float, width: float, side: int) -> bool:
     """Set one symbol into the wall, if there is room, and keep the floor before a door free."""
     end = start + width
     if end > wall.length - 0.1 or any(start < high - 1e-6 and low < end for low, high, _ in wall.openings):
         return False
     wall.openings.append((start, end, kind))
     if kind in _FAMILIES:
-        symbol = sheet.styled(_FAMILIES[kind][0], width, wall.thick)
-        sheet.place([(kind, symbol)], *wall.at(start + width / 2), wall.angle, sheet.dice.sign(), side)
+        symbol = sketch.styled(_FAMILIES[kind][0], width, wall.thick)
+        sketch.place([(kind, symbol)], *wall.at(start + width / 2), wall.angle, sketch.dice.sign(), side)
     for room, towards in ((wall.left, 1), (wall.right, -1)):
         if room and "window" not in kind:
             reach = wall.thick / 2 + (min(width, 0.9) if towards == side else 0.3)
@@ -147,25 +147,25 @@ def _set(sheet: Sheet, wall: Wall, kind: str, start: float, width: float, side: 
     return True
 
 
-def _run(sheet: Sheet, wall: Wall, kind: str, family: Callable[..., Pen], side: int) -> None:
+def _run(sketch: Sketch, wall: Wall, kind: str, family: Callable[..., Pen], side: int) -> None:
     wall.openings.append((0.2, wall.length - 0.2, kind))
-    sheet.place(
-        [(kind, sheet.styled(family, wall.length - 0.4, wall.thick))],
+    sketch.place(
+        [(kind, sketch.styled(family, wall.length - 0.4, wall.thick))],
         *wall.at(wall.length / 2),
         wall.angle,
         sy=side,
     )
 
 
-def _balcony(sheet: Sheet, wall: Wall, outside: int) -> None:
-    near, far = outside * wall.thick / 2, outside * sheet.dice(1.2, 2.0)
+def _balcony(sketch: Sketch, wall: Wall, outside: int) -> None:
+    near, far = outside * wall.thick / 2, outside * sketch.dice(1.2, 2.0)
     corners = [
         complex(*wall.at(*spot)) for spot in ((0, near), (0, far), (wall.length, far), (wall.length, near))
     ]
     for start, end in pairwise(corners):
         edge = Wall(start, end, 0.05)
-        sheet.place(
-            [("railing", sheet.styled(windows.railing, edge.length, 0.05))],
+        sketch.place(
+            [("railing", sketch.styled(windows.railing, edge.length, 0.05))],
             *edge.at(edge.length / 2),
             edge.angle,
         )

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from cadvision.ops.tiling import clip_segments
+from cadvision.geometry.tiling import clip_segments
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]

@@ -8,17 +8,18 @@ from cadvision.datasets.plans.drafting import draft
 from cadvision.datasets.plans.layout import Room, lay_out
 from cadvision.datasets.plans.openings import add_openings
 from cadvision.datasets.plans.rooms import furnish
-from cadvision.datasets.plans.sheet import Sheet
+from cadvision.datasets.plans.sketch import Sketch
 from cadvision.datasets.plans.walls import WALL_STYLES, draw_curved_wall, draw_walls
-from cadvision.ops.tiling import touching
+from cadvision.geometry.tiling import touching
 from cadvision.structures.classes import BACKGROUND
+from cadvision.structures.crop import Crop
 from cadvision.structures.drawing import Drawing
 
 
 def generate_plan(seed: int, index: int = 0) -> Drawing:
     """Plan ``index`` of the series ``seed``: a labelled building of 12 to 50 m, in metres."""
     d = Dice(f"{seed} {index}")
-    sheet, width, height = Sheet(d), round(d(14, 28), 1), round(d(12, 20), 1)
+    sketch, width, height = Sketch(d), round(d(14, 28), 1), round(d(12, 20), 1)
     # A third are shells: large plain rooms and long unbroken walls, with little drawn over them.
     shell = d.chance(0.33)
     scale = d(1.0, 1.8) if shell else 1.0
@@ -28,27 +29,27 @@ def generate_plan(seed: int, index: int = 0) -> Drawing:
     columns = [(x, y) for x in grid[0] for y in grid[1] if d.chance(0.9)] if d.chance(0.45) else []
     for room in rooms:
         room.taken += [(x - 0.3, y - 0.3, x + 0.3, y + 0.3) for x, y in columns]
-    add_openings(sheet, rooms, walls, blind=shell and d.chance(0.4))
+    add_openings(sketch, rooms, walls, blind=shell and d.chance(0.4))
     blocked = [complex(*wall.at((low + high) / 2)) for wall in walls for low, high, _ in wall.openings]
     style = "single" if shell and d.chance(0.2) else d.weighted(WALL_STYLES)
     draw_walls(
-        sheet,
+        sketch,
         walls,
         [spot for spot in columns if all(abs(complex(*spot) - at) > 0.8 for at in blocked)],
         style,
     )
     if d.chance(0.12):
-        draw_curved_wall(sheet, d(4, width - 4), 0, d(0.15, 0.35))
+        draw_curved_wall(sketch, d(4, width - 4), 0, d(0.15, 0.35))
     bare = d.chance(0.6 if shell else 0.1)
     for room in rooms:
-        furnish(sheet, room, bare)
+        furnish(sketch, room, bare)
     if d.chance(0.15 if style == "single" else 0.6):
-        draw_axes(sheet, grid, (width, height))
+        draw_axes(sketch, grid, (width, height))
     if d.chance(0.4 if shell else 0.8):
-        draw_over_rooms(sheet, rooms, walls)
+        draw_over_rooms(sketch, rooms, walls)
     if style != "single" or d.chance(0.3):
-        draw_surroundings(sheet, width, height)
-    return draft(sheet)
+        draw_surroundings(sketch, width, height)
+    return draft(sketch)
 
 
 def generate_tile(seed: int, index: int = 0) -> Drawing:
@@ -56,7 +57,7 @@ def generate_tile(seed: int, index: int = 0) -> Drawing:
     plan = generate_plan(seed, index)
     centre = np.median(plan.midpoints[plan.label != BACKGROUND], axis=0).round(1)
     frame = np.hstack([centre - 7, centre + 7])
-    return plan.take(touching(plan, frame)).replace(frame=tuple(frame.tolist()))
+    return Crop.of(plan.take(touching(plan, frame)), frame)
 
 
 def _grid(d: Dice, rooms: list[Room]) -> Grid:

@@ -8,7 +8,7 @@ from cadvision.datasets.plans import suites
 from cadvision.datasets.plans.dice import Dice
 from cadvision.datasets.plans.layout import Room
 from cadvision.datasets.plans.pen import PI, Box
-from cadvision.datasets.plans.sheet import Item, Sheet, label_of, moved
+from cadvision.datasets.plans.sketch import Item, Sketch, label_of, moved
 from cadvision.datasets.plans.suites import Suite, alone
 from cadvision.datasets.plans.symbols import appliances, circulation, clutter, furniture, sanitary
 from cadvision.datasets.plans.variation import vary
@@ -132,19 +132,21 @@ _TRIES = 8
 _MOST_IN_A_GRID = 12
 
 
-def furnish(sheet: Sheet, room: Room, bare: bool) -> None:
+def furnish(sketch: Sketch, room: Room, bare: bool) -> None:
     """A bare plan shows what is built in, but no furniture."""
     x0, y0, x1, y1 = room.floor
     if room.use in ("stairs", "lift"):
-        _fill(sheet, room)
+        _fill(sketch, room)
     elif room.use == "shaft":
-        sheet.place(
-            [("shaft", clutter.shaft(sheet.dice, (x1 - x0) / 2, (y1 - y0) / 2))], (x0 + x1) / 2, (y0 + y1) / 2
+        sketch.place(
+            [("shaft", clutter.shaft(sketch.dice, (x1 - x0) / 2, (y1 - y0) / 2))],
+            (x0 + x1) / 2,
+            (y0 + y1) / 2,
         )
     elif not bare or room.use in _FIXED_USES:
         for suite, manner, chance in _CONTENTS[room.use]:
-            if sheet.dice.chance(chance):
-                _MANNERS[manner](sheet, room, *sheet.styled(_measured(suite)))
+            if sketch.dice.chance(chance):
+                _MANNERS[manner](sketch, room, *sketch.styled(_measured(suite)))
 
 
 @lru_cache
@@ -171,24 +173,24 @@ def _side(room: Room, quarter: int) -> tuple[complex, float, float]:
     return complex(x0 + x1, y0 + y1) / 2 - 1j**quarter * 1j * depth / 2, width, depth
 
 
-def _fill(sheet: Sheet, room: Room) -> None:
+def _fill(sketch: Sketch, room: Room) -> None:
     x0, y0, x1, y1 = room.floor
-    quarter = (x1 - x0 > y1 - y0) + sheet.dice.pick(0, 2)
+    quarter = (x1 - x0 > y1 - y0) + sketch.dice.pick(0, 2)
     middle, width, depth = _side(room, quarter)
     kind, family = (
         ("stairs", circulation.stairs) if room.use == "stairs" else ("elevator", circulation.elevator)
     )
-    sheet.place(
-        [(kind, family(sheet.dice.fork(), width, depth))],
+    sketch.place(
+        [(kind, family(sketch.dice.fork(), width, depth))],
         middle.real,
         middle.imag,
         quarter * PI / 2,
-        sheet.dice.sign(),
+        sketch.dice.sign(),
     )
 
 
 def _try(
-    sheet: Sheet, room: Room, items: list[Item], size: complex, back: complex, angle: float, flip: int
+    sketch: Sketch, room: Room, items: list[Item], size: complex, back: complex, angle: float, flip: int
 ) -> bool:
     """Place a suite with the middle of its back at a point, if that part of the floor is free."""
     corners = [
@@ -204,27 +206,27 @@ def _try(
     if any(box[0] < x1 and x0 < box[2] and box[1] < y1 and y0 < box[3] for x0, y0, x1, y1 in room.taken):
         return False
     room.taken.append(box)
-    sheet.place(items, back.real, back.imag, angle, flip)
+    sketch.place(items, back.real, back.imag, angle, flip)
     return True
 
 
-def _at_wall(sheet: Sheet, room: Room, items: list[Item], width: float, depth: float) -> None:
-    d = sheet.dice
+def _at_wall(sketch: Sketch, room: Room, items: list[Item], width: float, depth: float) -> None:
+    d = sketch.dice
     for _ in range(_TRIES):
         middle, length, _ = _side(room, quarter := d.randrange(4))
         along = d.pick(-1, 1, d(-1, 1), d(-1, 1)) * (length - width) / 2
         back = middle + 1j**quarter * complex(along, d.maybe(0.5, 0.005, 0.08))
-        if _try(sheet, room, items, complex(width, depth), back, quarter * PI / 2, d.sign()):
+        if _try(sketch, room, items, complex(width, depth), back, quarter * PI / 2, d.sign()):
             return
 
 
-def _free(sheet: Sheet, room: Room, items: list[Item], width: float, depth: float) -> None:
-    d, (x0, y0, x1, y1) = sheet.dice, room.floor
+def _free(sketch: Sketch, room: Room, items: list[Item], width: float, depth: float) -> None:
+    d, (x0, y0, x1, y1) = sketch.dice, room.floor
     for _ in range(_TRIES):
         angle = d.randrange(4) * PI / 2 + d.maybe(0.12, -0.8, 0.8)
         centre = complex(d.triangular(x0, x1), d.triangular(y0, y1))
         if _try(
-            sheet,
+            sketch,
             room,
             items,
             complex(width, depth),
@@ -235,8 +237,8 @@ def _free(sheet: Sheet, room: Room, items: list[Item], width: float, depth: floa
             return
 
 
-def _grid(sheet: Sheet, room: Room, items: list[Item], width: float, depth: float) -> None:
-    d = sheet.dice
+def _grid(sketch: Sketch, room: Room, items: list[Item], width: float, depth: float) -> None:
+    d = sketch.dice
     middle, length, reach = _side(room, quarter := d.randrange(4))
     across, ahead, placed = width + d(0.2, 1.0), depth + d(0.3, 1.0), 0
     columns = int(length / across)
@@ -244,7 +246,7 @@ def _grid(sheet: Sheet, room: Room, items: list[Item], width: float, depth: floa
         for column in range(columns):
             back = middle + 1j**quarter * complex((column - (columns - 1) / 2) * across, 0.3 + line * ahead)
             if placed < _MOST_IN_A_GRID and placed * len(items) < 70:
-                placed += _try(sheet, room, items, complex(width, depth), back, quarter * PI / 2, 1)
+                placed += _try(sketch, room, items, complex(width, depth), back, quarter * PI / 2, 1)
 
 
 _MANNERS = {"wall": _at_wall, "free": _free, "grid": _grid}

@@ -7,7 +7,7 @@ import numpy as np
 
 from cadvision.datasets.plans.dice import Dice
 from cadvision.datasets.plans.pen import PI, Pen
-from cadvision.datasets.plans.sheet import Item, moved
+from cadvision.datasets.plans.sketch import Item, moved
 from cadvision.datasets.plans.symbols import appliances, circulation, clutter, doors, furniture, sanitary
 
 Suite = Callable[[Dice], list[Item]]

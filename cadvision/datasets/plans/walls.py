@@ -8,7 +8,7 @@ import shapely
 from cadvision.datasets.plans.layout import Wall
 from cadvision.datasets.plans.pen import PI, Pen
 from cadvision.datasets.plans.regions import hatch, outline
-from cadvision.datasets.plans.sheet import Sheet
+from cadvision.datasets.plans.sketch import Sketch
 from cadvision.datasets.plans.symbols import clutter
 
 WALL_STYLES = {"joined": 11.0, "pieces": 2.5, "layered": 2.5, "single": 3.0}
@@ -16,29 +16,29 @@ WALL_STYLES = {"joined": 11.0, "pieces": 2.5, "layered": 2.5, "single": 3.0}
 _RUN_THROUGH = {(): 8.0, ("window",): 1.5, ("window", "door", "opening symbol"): 0.5}
 
 
-def draw_walls(sheet: Sheet, walls: list[Wall], columns: list[tuple[float, float]], style: str) -> None:
+def draw_walls(sketch: Sketch, walls: list[Wall], columns: list[tuple[float, float]], style: str) -> None:
     """``style`` is a key of ``WALL_STYLES``."""
-    d = sheet.dice
+    d = sketch.dice
     light = [wall for wall in walls if not wall.outer and d.chance(0.3)] if d.chance(0.06) else []
     through = d.weighted(_RUN_THROUGH)
-    posts = _columns(sheet, columns)
+    posts = _columns(sketch, columns)
     if style == "single":
-        _draw_columns(sheet, posts)
-        _draw_centre_lines(sheet, walls, through)
+        _draw_columns(sketch, posts)
+        _draw_centre_lines(sketch, walls, through)
         return
-    _draw_centre_lines(sheet, light, through)
+    _draw_centre_lines(sketch, light, through)
     walls = [wall for wall in walls if wall not in light]
     pieces = [
         _block(wall, low, high, -wall.thick / 2, wall.thick / 2)
         for wall in walls
         for low, high in _solid(wall, through, (wall.thick if wall.outer else min(wall.thick, 0.12)) / 2)
     ]
-    body = shapely.simplify(_with_piers_and_ducts(sheet, shapely.union_all(pieces), walls), 1e-4)
+    body = shapely.simplify(_with_piers_and_ducts(sketch, shapely.union_all(pieces), walls), 1e-4)
     meeting = d.pick("over", "cut", "cut", "merged")
     merged = shapely.intersects(posts, body) & (meeting == "merged")  # a free-standing column is never wall
     if merged.any():
         body = shapely.simplify(shapely.union_all([body, *posts[merged]]), 1e-4)
-    _draw_columns(sheet, posts[~merged])
+    _draw_columns(sketch, posts[~merged])
     edges = body.boundary
     if style == "pieces":
         edges = shapely.union_all(shapely.boundary(pieces)) if d.chance(0.5) else edges
@@ -51,15 +51,15 @@ def draw_walls(sheet: Sheet, walls: list[Wall], columns: list[tuple[float, float
         for depth in np.cumsum([d(0.01, 0.045) for _ in range(d.randint(1, 3))]):
             pen.put(outline(shapely.buffer(body, -depth, join_style="mitre")))
     if d.chance(0.05):
-        _draw_centre_lines(sheet, walls, through)
-    sheet.add("wall", pen)
+        _draw_centre_lines(sketch, walls, through)
+    sketch.add("wall", pen)
     if d.chance(0.07):
-        sheet.add("wall", outline(shapely.buffer(body, d(0.01, 0.04), join_style="mitre")))
+        sketch.add("wall", outline(shapely.buffer(body, d(0.01, 0.04), join_style="mitre")))
     if d.chance(0.05):
-        _insulate(sheet, walls)
+        _insulate(sketch, walls)
     if d.chance(0.1):
         filled = shapely.union_all([piece for piece in pieces if d.chance(0.5)])
-        sheet.add("hatch", hatch(filled, d(0.07, 0.25), d.sign() * PI / 4))
+        sketch.add("hatch", hatch(filled, d(0.07, 0.25), d.sign() * PI / 4))
     if d.chance(0.2):
         shell = shapely.union_all(
             shapely.polygons(
@@ -69,16 +69,16 @@ def draw_walls(sheet: Sheet, walls: list[Wall], columns: list[tuple[float, float
         away = d(0.4, 2.5) - 3
         ring = outline(shapely.buffer(shell, away, join_style="mitre"))
         if d.chance(0.5):  # a garden wall
-            sheet.add(
+            sketch.add(
                 "wall", ring.put(outline(shapely.buffer(shell, away + d(0.12, 0.3), join_style="mitre")))
             )
         else:
-            sheet.add("outline", ring)
+            sketch.add("outline", ring)
 
 
-def draw_curved_wall(sheet: Sheet, x: float, y: float, thick: float) -> None:
+def draw_curved_wall(sketch: Sketch, x: float, y: float, thick: float) -> None:
     """A half round of wall below a point, with curved windows in it."""
-    d = sheet.dice
+    d = sketch.dice
     radius, count = d(2, 6), d.pick(0, 1, 2, 3)
     stops = np.linspace(PI, 2 * PI, 2 * count + 2).tolist()
     for index, (start, end) in enumerate(pairwise(stops)):
@@ -87,22 +87,22 @@ def draw_curved_wall(sheet: Sheet, x: float, y: float, thick: float) -> None:
             pen.arc(x, y, radius + share * thick, start, end)
         for angle in (start, end):
             pen.rays(x, y, radius - thick / 2, radius + thick / 2, 1, angle)
-        sheet.add("window" if index % 2 else "wall", pen)
+        sketch.add("window" if index % 2 else "wall", pen)
 
 
-def _draw_centre_lines(sheet: Sheet, walls: list[Wall], through: tuple[str, ...]) -> None:
+def _draw_centre_lines(sketch: Sketch, walls: list[Wall], through: tuple[str, ...]) -> None:
     lines = [[wall.at(low), wall.at(high)] for wall in walls for low, high in _solid(wall, through, 0)]
     if lines:
         apart = shapely.multilinestrings(np.round(lines, 5))
-        sheet.add(
+        sketch.add(
             "wall",
-            outline(shapely.simplify(shapely.line_merge(apart), 1e-4) if sheet.dice.chance(0.6) else apart),
+            outline(shapely.simplify(shapely.line_merge(apart), 1e-4) if sketch.dice.chance(0.6) else apart),
         )
 
 
-def _with_piers_and_ducts(sheet: Sheet, body: shapely.Geometry, walls: list[Wall]) -> shapely.Geometry:
+def _with_piers_and_ducts(sketch: Sketch, body: shapely.Geometry, walls: list[Wall]) -> shapely.Geometry:
     """Pilasters, chimney breasts, boxed-in shafts, and the rebates that hold window frames."""
-    d, added, hollow = sheet.dice, [], []
+    d, added, hollow = sketch.dice, [], []
     often, rebate = d.maybe(0.5, 0.03, 0.3), d.maybe(0.12, 0.04, 0.08)
 
     for wall in walls:
@@ -126,7 +126,7 @@ def _with_piers_and_ducts(sheet: Sheet, body: shapely.Geometry, walls: list[Wall
     for duct in hollow:
         x0, y0, x1, y1 = duct.bounds
         if d.chance(0.5):
-            sheet.place(
+            sketch.place(
                 [("shaft", clutter.shaft(d, (x1 - x0) / 2, (y1 - y0) / 2))], (x0 + x1) / 2, (y0 + y1) / 2
             )
     return (
@@ -142,13 +142,13 @@ def _block(wall: Wall, low: float, high: float, near: float, far: float) -> shap
     return shapely.Polygon(np.round(corners, 5))
 
 
-def _insulate(sheet: Sheet, walls: list[Wall]) -> None:
-    step, pen = sheet.dice(0.08, 0.16), Pen()
+def _insulate(sketch: Sketch, walls: list[Wall]) -> None:
+    step, pen = sketch.dice(0.08, 0.16), Pen()
     for wall in walls:
         for low, high in _solid(wall, (), 0) * wall.outer:
             stops = np.arange(low, high, step).tolist()
             pen.path([wall.at(stop, index % 2 * wall.thick * 0.4) for index, stop in enumerate(stops)])
-    sheet.add("hatch", pen)
+    sketch.add("hatch", pen)
 
 
 def _solid(wall: Wall, through: tuple[str, ...], overrun: float) -> list[tuple[float, float]]:
@@ -166,19 +166,19 @@ def _without_jambs(pen: Pen, walls: list[Wall]) -> Pen:
     return Pen().lines(ends[np.abs(middles[:, None] - np.array(jambs)).min(1, initial=1) > 1e-3])
 
 
-def _columns(sheet: Sheet, spots: list[tuple[float, float]]) -> np.ndarray:
-    d, (x, y) = sheet.dice, np.reshape(spots, (-1, 2)).T
+def _columns(sketch: Sketch, spots: list[tuple[float, float]]) -> np.ndarray:
+    d, (x, y) = sketch.dice, np.reshape(spots, (-1, 2)).T
     half = d(0.15, 0.45)
     if d.chance(0.12):
         for spot in spots:
-            sheet.add("column", Pen().circle(*spot, half))
+            sketch.add("column", Pen().circle(*spot, half))
         return np.array([], object)
     other, shift = half * d.pick(1, 1, d(0.6, 1.6)), d.maybe(0.4, -0.1, 0.1)
     return shapely.box(x - half, y - other + shift, x + half, y + other + shift)
 
 
-def _draw_columns(sheet: Sheet, posts: np.ndarray) -> None:
-    mark = sheet.dice.weighted({"none": 8, "cross": 1, "hatch": 1, "cased": 1})
+def _draw_columns(sketch: Sketch, posts: np.ndarray) -> None:
+    mark = sketch.dice.weighted({"none": 8, "cross": 1, "hatch": 1, "cased": 1})
     for post in posts:
         x0, y0, x1, y1 = post.bounds
         pen = Pen().rect(x0, y0, x1, y1)
@@ -188,4 +188,4 @@ def _draw_columns(sheet: Sheet, posts: np.ndarray) -> None:
             pen.put(hatch(post, 0.08, PI / 4))
         elif mark == "cased":
             pen.rect(x0 - 0.05, y0 - 0.05, x1 + 0.05, y1 + 0.05)
-        sheet.add("column", pen)
+        sketch.add("column", pen)

@@ -11,7 +11,7 @@ from mmengine.dataset import BaseDataset
 from mmengine.logging import print_log
 
 from cadvision.errors import CadvisionError, UsageError
-from cadvision.io.svg import read_svg
+from cadvision.io.readers.svg import read_svg
 from cadvision.registry import DATASETS
 from cadvision.structures.classes import FLOORPLANCAD
 
@@ -43,7 +43,7 @@ class FloorPlanCADDataset(BaseDataset):
             raise CadvisionError(
                 f"{self.root}: holds no labelled SVG files for the {split} split. {_WAYS_ON}"
             )
-        self.example, self.classes = example, read_svg(example).classes
+        self.example, self.classes = example, read_svg(example).drawing.classes
         metainfo = {} if self.classes == FLOORPLANCAD else {"classes": self.classes.to_plain()}
         super().__init__(data_root=str(data_root), metainfo=metainfo, **kwargs)
 
@@ -60,7 +60,7 @@ class FloorPlanCADDataset(BaseDataset):
 
     def prepare_data(self, idx: int) -> Any:
         entry = self.get_data_info(idx)
-        drawing = read_svg(entry["path"])
+        drawing = read_svg(entry["path"]).drawing
         if drawing.metres_per_unit is None:
             raise CadvisionError(
                 f"{entry['path']}: has no labels and no known scale. Move it out of the folder."

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from mmcv.transforms import BaseTransform
 
-from cadvision.ops.geometry import rotation
-from cadvision.ops.tiling import touching
+from cadvision.geometry.pose import rotation
+from cadvision.geometry.tiling import touching
 from cadvision.registry import TRANSFORMS
+from cadvision.structures.crop import Crop
 from cadvision.structures.drawing import Drawing
 from cadvision.structures.samples import SpottingSample
 
@@ -19,7 +20,7 @@ Results = dict[str, Any]
 
 def _mapped(results: Results, matrix: np.ndarray) -> Results:
     drawing: Drawing = results["drawing"]
-    centre = np.reshape(drawing.frame or drawing.bounds, (2, 2)).mean(0)
+    centre = np.reshape(drawing.extent, (2, 2)).mean(0)
     return results | dict(drawing=drawing.transform(matrix, centre - matrix @ centre))
 
 
@@ -85,12 +86,12 @@ class CropDrawing(BaseTransform):
         pull = np.where(drawing.symbol < 0, 3.0, 1.0) / np.bincount(group)[group]
         spot = drawing.points_at(np.array([0.5]))[np.random.choice(len(drawing), p=pull / pull.sum()), 0]
         low = spot - self.size * np.random.uniform(0.15, 0.85, 2)
-        if drawing.frame is not None:
+        if isinstance(drawing, Crop):
             first, last = np.array(drawing.frame[:2]), np.array(drawing.frame[2:]) - self.size
             low = low.clip(np.minimum(first, last), np.maximum(first, last))
         window = np.hstack([low, low + self.size])
         cropped = drawing.take(touching(drawing, window - [-0.01, -0.01, 0.01, 0.01]))
-        return results | dict(drawing=cropped.replace(frame=tuple(window.tolist())))
+        return results | dict(drawing=Crop.of(cropped, window))
 
 
 @TRANSFORMS.register_module()

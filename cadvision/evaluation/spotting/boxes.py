@@ -9,7 +9,7 @@ from pycocotools.cocoeval import COCOeval
 
 from cadvision.evaluation.spotting.base import SpottingMetric, log_table
 from cadvision.evaluation.spotting.segments import Segments
-from cadvision.ops.clustering import group_boxes
+from cadvision.geometry.groups import group_boxes
 from cadvision.registry import METRICS
 from cadvision.structures.drawing import Drawing
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cadvision.ops.clustering import number
+from cadvision.geometry.groups import dense_ids
 from cadvision.structures.classes import BACKGROUND
 from cadvision.structures.drawing import Drawing, length_weight
 
@@ -25,7 +25,7 @@ class Segments:
     def of(cls, drawing: Drawing) -> "Segments":
         rows = np.flatnonzero(drawing.label > BACKGROUND)
         label = drawing.label[rows]
-        symbol = number(np.where(drawing.classes.is_thing[label], drawing.symbol[rows], -1))
+        symbol = dense_ids(np.where(drawing.classes.is_thing[label], drawing.symbol[rows], -1))
         keys, inverse = np.unique(symbol * len(drawing.classes) + label, return_inverse=True)
         owner = np.full(len(drawing), -1)
         owner[rows] = inverse

@@ -8,10 +8,11 @@ import torch
 from mmengine.model import BaseDataPreprocessor, BaseModel
 
 from cadvision.errors import CadvisionError
+from cadvision.geometry.pose import centre_of, main_direction, rotation
 from cadvision.models.spotting.tokeniser import RasterTokeniser
-from cadvision.ops.geometry import centre_of, main_direction, rotation
 from cadvision.registry import MODELS
 from cadvision.structures.classes import FLOORPLANCAD, ClassTable
+from cadvision.structures.crop import Crop
 from cadvision.structures.drawing import Drawing
 from cadvision.structures.samples import SpottingSample
 from cadvision.structures.tile import Tile, TileBatch
@@ -126,11 +127,11 @@ class CADTransformer(BaseModel):
         )
 
     def place(self, drawing: Drawing) -> Drawing:
-        """In metres and, unless it is a framed tile, in a position that its geometry alone decides."""
+        """In metres and, unless it is a crop, in a position that its geometry alone decides."""
         sheet = drawing.in_metres().replace(classes=self.classes)
         if len(np.unique(sheet.layer)) > max(_MANY_LAYERS, len(sheet) / 10):
             sheet = sheet.replace(layer=np.zeros_like(sheet.layer))
-        if sheet.frame is not None:
+        if isinstance(sheet, Crop):
             return sheet
         if self.upright:
             sheet = sheet.transform(rotation(-main_direction(sheet)))

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from cadvision.ops.clustering import group_boxes, number
-from cadvision.ops.geometry import chains
+from cadvision.geometry.groups import chains, dense_ids, group_boxes
 from cadvision.structures.drawing import Drawing
 
 GEOMETRY_FEATURES = 32
@@ -25,7 +24,7 @@ def describe(drawing: Drawing, positions: np.ndarray) -> tuple[np.ndarray, np.nd
     chain, degree = chains(ends, _JOINT_METRES)
     degree = np.sort(degree, axis=1)
     in_block = drawing.insert >= 0
-    insert = number(drawing.insert)
+    insert = dense_ids(drawing.insert)
     columns = [
         log_size(lengths),
         np.minimum(lengths, 0.6) / 0.3 - 1,

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cadvision.ops.clustering import group_mean, mean_shift
+from cadvision.geometry.groups import group_mean
+from cadvision.geometry.mean_shift import mean_shift
 from cadvision.registry import MODELS
 from cadvision.structures.classes import ClassTable
 from cadvision.structures.drawing import Drawing

@@ -7,8 +7,8 @@ import torch
 import torch.nn.functional as F
 from torch import nn
 
+from cadvision.geometry.groups import dense_ids, group_boxes, group_mean
 from cadvision.models.layers import Linear, Mlp
-from cadvision.ops.clustering import group_boxes, group_mean, number
 from cadvision.registry import MODELS
 from cadvision.structures.classes import IGNORE
 from cadvision.structures.drawing import Drawing
@@ -59,7 +59,7 @@ class OffsetHead(nn.Module):
 
     def targets(self, drawing: Drawing, tiles: Sequence[Tile]) -> np.ndarray:
         """The true output for each token of the drawing's tiles; NaN where it belongs to no symbol."""
-        symbol, leader = number(drawing.symbol), np.concatenate([tile.leader for tile in tiles])
+        symbol, leader = dense_ids(drawing.symbol), np.concatenate([tile.leader for tile in tiles])
         true = self._describe(drawing, symbol)[symbol[leader]]
         true[:, :2] -= np.concatenate([tile.origin + tile.positions for tile in tiles])
         true[((drawing.symbol < 0) | (drawing.label == IGNORE))[leader]] = np.nan

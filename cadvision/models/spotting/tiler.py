@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from cadvision.errors import CadvisionError
+from cadvision.geometry.groups import dense_ids
+from cadvision.geometry.tiling import clip_segments, covering_windows, touching
 from cadvision.models.spotting.features import describe, log_size
-from cadvision.ops.clustering import number
 from cadvision.ops.knn import endpoint_knn, spaced_knn
 from cadvision.ops.rasterise import rasterise
-from cadvision.ops.tiling import clip_segments, cover, touching
 from cadvision.registry import MODELS
+from cadvision.structures.crop import Crop
 from cadvision.structures.drawing import Drawing, length_weight
 from cadvision.structures.ragged import expand
 from cadvision.structures.tile import Tile
@@ -50,13 +51,13 @@ class Tiler:
 
     def windows(self, drawing: Drawing) -> list[tuple[np.ndarray, np.ndarray]]:
         """Windows that between them see every primitive, each with the rows that may lie in it."""
-        if drawing.frame is not None and len(drawing):
+        if isinstance(drawing, Crop) and len(drawing):
             frame = np.array(drawing.frame)
             outside = np.delete(drawing.boxes, touching(drawing, frame, self._tolerance), axis=0)
             corners = np.vstack([frame, outside]).reshape(-1, 2)
             if np.ptp(corners, axis=0).max() <= _FRAME_SLACK * self.size:
                 return [(np.hstack([corners.min(0), corners.max(0)]), np.arange(len(drawing)))]
-        windows = cover(drawing, self.size, self.margin)
+        windows = covering_windows(drawing, self.size, self.margin)
         if len(windows) > MAX_TILES:
             raise CadvisionError(
                 f"covers {len(windows):,} tiles of {self.size:g} m, and the limit is {MAX_TILES:,}. "
@@ -103,7 +104,7 @@ class Tiler:
             samples=samples,
             sample_token=sample_token,
             features=features[leader] if self.geometry else np.zeros((len(leader), 0)),
-            groups=np.column_stack([np.where(keys < 0, -1, number(keys)) for keys in groups[leader].T]),
+            groups=np.column_stack([np.where(keys < 0, -1, dense_ids(keys)) for keys in groups[leader].T]),
             neighbours=self._neighbours(ends[leader], positions[leader], pieces.lengths[leader]),
         )
 

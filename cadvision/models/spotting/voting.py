@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import cKDTree
 
+from cadvision.geometry.groups import components, dense_ids, group_boxes, group_mean, group_sum
 from cadvision.models.spotting.grouping import cluster
-from cadvision.ops.clustering import group_boxes, group_mean, group_sum, number
-from cadvision.ops.geometry import components
 from cadvision.registry import MODELS
 from cadvision.structures.drawing import Drawing, length_weight
 
@@ -63,7 +62,7 @@ class VotingGrouper:
         kept = (score >= self.least_score)[own]
         label[thing] = np.where(kept, winner[own], (voted[thing] * ~is_thing).argmax(1))
         symbol[thing] = -1
-        symbol[thing[kept]] = number(own[kept])
+        symbol[thing[kept]] = dense_ids(own[kept])
         shown = scores[np.arange(len(label)), label].astype(np.float64)
         shown[thing[kept]] = score[own[kept]]
         return drawing.replace(label=label, symbol=symbol, score=shown)
@@ -72,9 +71,13 @@ class VotingGrouper:
         self, drawing: Drawing, scores: np.ndarray, weights: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """Scores averaged over the copies of each block, and those again under their groups' priors."""
-        copies = number(np.where(drawing.original >= 0, drawing.original, -1 - np.arange(len(drawing))))
+        copies = dense_ids(np.where(drawing.original >= 0, drawing.original, -1 - np.arange(len(drawing))))
         voted = scores = group_mean(scores, copies, np.ones_like(weights)).astype(np.float32)[copies]
-        layer, insert, in_block = number(drawing.layer), number(drawing.insert), drawing.insert[:, None] >= 0
+        layer, insert, in_block = (
+            dense_ids(drawing.layer),
+            dense_ids(drawing.insert),
+            drawing.insert[:, None] >= 0,
+        )
 
         def prior(group: np.ndarray, power: float) -> np.ndarray:
             return ((group_mean(voted, group, weights) + _RAREST) ** power).astype(np.float32)[group]

@@ -1,0 +1,1 @@
+"""The stages that lead from a sheet to a take-off."""

@@ -1,0 +1,1 @@
+"""Geometry on NumPy arrays and drawings. Knows neither files nor models."""

@@ -1,5 +1,0 @@
-"""DXF drawings."""
-
-from cadvision.io.dxf.reader import read_dxf
-
-__all__ = ["read_dxf"]

@@ -1,0 +1,5 @@
+"""DXF drawings."""
+
+from cadvision.io.readers.dxf.reader import read_dxf
+
+__all__ = ["read_dxf"]

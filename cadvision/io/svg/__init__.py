@@ -1,5 +1,0 @@
-"""SVG drawings, FloorPlanCAD's among them."""
-
-from cadvision.io.svg.reader import read_svg
-
-__all__ = ["read_svg"]

@@ -1,0 +1,33 @@
+"""One of the drawings on a sheet."""
+
+from dataclasses import dataclass
+
+from cadvision.structures.scale import Scale
+from cadvision.structures.sheet import Box
+
+PLAN, OTHER = "plan", "other"
+
+
+@dataclass(frozen=True)
+class View:
+    """Only what lies in a view of the kind ``PLAN`` is counted.
+
+    Attributes:
+        id: Its place in ``Plan.views``.
+        kind: ``PLAN``, or ``OTHER`` for a section, an elevation, a detail, a legend or a title block.
+        scale: Its own, where that is not the sheet's.
+    """
+
+    id: int
+    kind: str
+    box: Box
+    title: str = ""
+    scale: Scale | None = None
+
+    @property
+    def is_plan(self) -> bool:
+        return self.kind == PLAN
+
+    @property
+    def name(self) -> str:
+        return self.title or f"{'plan' if self.is_plan else 'view'} {self.id}"

@@ -1,0 +1,1 @@
+"""From pixels to curves, for both jobs."""
