@@ -37,9 +37,9 @@ class MuonAdamW(torch.optim.Optimizer):
                 if not state:
                     state["mean"] = torch.zeros_like(weight)
                 mean = state["mean"].lerp_(gradient, 1 - first)
+                weight.mul_(1 - rate * group["weight_decay"])
                 if weight.ndim in (2, 4) and min(len(weight), weight[0].numel()) >= SMALLEST_SIDE:
                     update = orthogonalize(gradient.lerp(mean, first).flatten(1))
-                    weight.mul_(1 - rate * group["weight_decay"])
                     weight.add_(update.reshape(weight.shape), alpha=-0.2 * rate * max(update.shape) ** 0.5)
                 else:
                     if "square" not in state:

@@ -21,3 +21,17 @@ def test_orthogonalizing_evens_out_singular_values(shape):
     torch.manual_seed(0)
     matrix = torch.randn(shape) * torch.logspace(0, 1, shape[1])
     assert torch.linalg.svdvals(orthogonalize(matrix)).numpy() == pytest.approx(0.95, abs=0.3)
+
+
+@pytest.mark.parametrize("shape", [(5,), (3, 40)])
+def test_vectors_and_thin_matrices_follow_adamw(shape):
+    torch.manual_seed(0)
+    ours = torch.randn(shape, requires_grad=True)
+    theirs = ours.detach().clone().requires_grad_()
+    settings = dict(lr=0.1, weight_decay=0.3, betas=(0.9, 0.99))
+    optimisers = MuonAdamW([ours], **settings), torch.optim.AdamW([theirs], **settings)
+    for _ in range(5):
+        ours.grad = theirs.grad = torch.randn(shape)
+        for optimiser in optimisers:
+            optimiser.step()
+    torch.testing.assert_close(ours, theirs)
