@@ -1,6 +1,7 @@
 """From labelled primitives to a list of symbols with their measures."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +29,23 @@ def with_symbols(plan: Plan) -> Plan:
         "view": plan.view_of[found.first].tolist(),
     }
     symbols: list[Symbol] = [dict(zip(columns, row)) for row in zip(*columns.values())]  # type: ignore[misc]
-    return plan.replace(symbols=symbols, footprints=found)
+    return with_places(plan.replace(symbols=symbols, footprints=found))
+
+
+def with_places(plan: Plan) -> Plan:
+    """Copy into ``symbols`` what ``openings`` and ``rooms`` say of each."""
+    standing = {symbol: [room.id] for room in plan.rooms for symbol in room.symbols}
+    openings = {opening.symbol: opening for opening in plan.openings}
+    symbols: list[Any] = []
+    for symbol in plan.symbols:
+        place: dict[str, Any] = dict(rooms=standing.get(symbol["id"], []), opening_m=None, mark="")
+        place.update(wall=None, hinge="", opens_into=None)
+        if opening := openings.get(symbol["id"]):
+            width = round(float(opening.width_m), 3)
+            place.update(rooms=list(opening.rooms), opening_m=width, width_m=width, mark=opening.mark)
+            place.update(wall=opening.wall, hinge=opening.hinge, opens_into=opening.opens_into)
+        symbols.append({**symbol, **place})
+    return plan.replace(symbols=symbols)
 
 
 def _names(drawing: Drawing, ids: np.ndarray, column: np.ndarray, names: Sequence[str]) -> list[list[str]]:

@@ -20,9 +20,16 @@ Symbol = TypedDict(
         "blocks": list[str],
         "handles": list[str],
         "view": int,
+        "rooms": list[int],
+        "opening_m": float | None,
+        "mark": str,
+        "wall": int | None,
+        "hinge": str,
+        "opens_into": int | None,
     },
 )
-"""``bbox`` is upright and in the file's units. The other measures are of the tightest rectangle."""
+"""``bbox`` is upright and in the file's units. The other measures are of the tightest rectangle, except that
+a door's or a window's ``width_m`` is its ``opening_m``. The keys from ``rooms`` on are as in ``Opening``."""
 
 
 class Footprints(NamedTuple):
