@@ -34,10 +34,29 @@ def clip_instances(drawing: Drawing, clips: np.ndarray, matrices: np.ndarray) ->
     return drawing, dropped
 
 
+def within_clips(
+    points: np.ndarray, owner: np.ndarray, parents: np.ndarray, clips: np.ndarray, matrices: np.ndarray
+) -> np.ndarray:
+    """Which of the N×2 points, each in the block instance ``owner``, no clip around it hides."""
+    clipped, parents = np.append(~shapely.is_missing(clips), False), np.append(parents, -1)
+    shown = np.ones(len(points), bool)
+    while (owner >= 0).any():
+        rows = np.flatnonzero(clipped[owner])
+        for members in groups(owner[rows]):
+            instance = owner[rows[members[0]]]
+            window = _placed(clips[instance], matrices[instance])
+            shown[rows[members]] &= shapely.intersects_xy(window, points[rows[members]])
+        owner = parents[owner]
+    return shown
+
+
+def _placed(clip: shapely.Geometry, matrix: np.ndarray) -> shapely.Geometry:
+    return shapely.make_valid(shapely.transform(clip, lambda points: points @ matrix[:, :2].T + matrix[:, 2]))
+
+
 def _clip(drawing: Drawing, clip: shapely.Geometry, matrix: np.ndarray) -> tuple[Drawing, int]:
     size = np.ptp(drawing.vertices, axis=0).max()
-    window = shapely.transform(clip, lambda points: points @ matrix[:, :2].T + matrix[:, 2])
-    window = shapely.make_valid(window).buffer(1e-9 * size, join_style="mitre")  # Lines on the edge stay.
+    window = _placed(clip, matrix).buffer(1e-9 * size, join_style="mitre")  # Lines on the edge stay.
     shapely.prepare(window)
     flat = drawing.flatten(_FLATNESS * size)
     lines = shapely.linestrings(flat.vertices, indices=expand(flat.counts)[0])

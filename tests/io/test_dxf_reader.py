@@ -60,7 +60,7 @@ def test_columns_of_a_room(sheet_from):
     assert drawing.original[8] == drawing.original[10] != drawing.original[9] == drawing.original[11]
     handles = [insert.dxf.handle for insert in document.modelspace().query("INSERT")]
     assert [drawing.handles[source] for source in drawing.source[8::2]] == handles
-    assert (sheet.header_unit, drawing.metres_per_unit, sheet.skipped) == (0.001, None, {"TEXT": 1})
+    assert (sheet.header_unit, drawing.metres_per_unit, sheet.skipped) == (0.001, None, {})
 
 
 def test_mirrored_door_keeps_its_hinge(read):
@@ -204,7 +204,7 @@ def test_annotation_and_solids_are_counted(sheet_from):
     sheet = sheet_from(document)
     drawing = sheet.drawing
     assert len(drawing) == 4
-    assert sheet.skipped == {"MTEXT": 2, "HATCH": 1, "DIMENSION": 1, "3DFACE": 1, "MESH": 1}
+    assert sheet.skipped == {"HATCH": 1, "3DFACE": 1, "MESH": 1}
 
 
 def with_entity(kind, body=""):
@@ -373,7 +373,7 @@ def test_blank_is_empty_but_full_never_is(read):
     document, model = blank()
     assert len(read(document)) == 0
     model.add_text("Plan")
-    with pytest.raises(CadvisionError, match="only: 1 TEXT"):
+    with pytest.raises(CadvisionError, match="only: 1 text"):
         read(document)
 
 

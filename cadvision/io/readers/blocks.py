@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cadvision.io.readers.lettering import Note
+
 INHERITED_LAYER = 0
 """What is drawn on this layer takes the layer on which its block is placed."""
 
@@ -31,6 +33,7 @@ class Placement(NamedTuple):
         matrix: 4×4, from the placed block's coordinates to its parent's.
         grid: Columns and rows of copies, which lie ``steps`` (2×3, in the parent's coordinates) apart.
         clip: A shapely polygon in the placed block's coordinates, outside which nothing shows.
+        attributes: Text that only this placement has, in the placed block's coordinates.
     """
 
     block: "Block"
@@ -39,6 +42,7 @@ class Placement(NamedTuple):
     grid: tuple[int, int] = (1, 1)
     steps: np.ndarray = np.zeros((2, 3))
     clip: Any = None
+    attributes: Sequence[Note] = ()
 
 
 class Block:
@@ -56,6 +60,7 @@ class Block:
         self.coordinates = array("d")
         self.rows: list[float] = []
         self.placements: list[Placement] = []
+        self.notes: list[Note] = []
         self.skipped: Counter[str] = Counter()
 
     def __len__(self) -> int:
@@ -91,13 +96,14 @@ class Block:
     @contextmanager
     def transformed(self, matrix: np.ndarray) -> Iterator[None]:
         """Map whatever is drawn or placed in this context by a 4×4 matrix."""
-        drawn, placed = len(self.coordinates), len(self.placements)
+        drawn, placed, noted = len(self.coordinates), len(self.placements), len(self.notes)
         try:
             yield
         finally:
             points = np.frombuffer(self.coordinates)[drawn:].reshape(-1, 3)
             points[:] = points @ matrix[:3, :3].T + matrix[:3, 3]
             del points  # An array cannot grow while a view of it lives.
+            self.notes[noted:] = [note.transform(matrix) for note in self.notes[noted:]]
             self.placements[placed:] = [
                 p._replace(matrix=matrix @ p.matrix, steps=p.steps @ matrix[:3, :3].T)
                 for p in self.placements[placed:]

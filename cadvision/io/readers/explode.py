@@ -9,16 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from cadvision.io.readers.blocks import INHERITED_LAYER, Block
+from cadvision.io.readers.lettering import lettering_of
 from cadvision.io.readers.limits import (
     MAX_COORDINATE,
     MAX_PRIMITIVES,
+    MAX_TEXTS,
     MAX_VERTICES,
     check_nesting,
     check_size,
 )
 from cadvision.structures.drawing import Drawing
 from cadvision.structures.ragged import expand, offsets_of
-from cadvision.structures.sheet import Sheet
+from cadvision.structures.sheet import Dimension, Sheet, Text
 
 
 class Size(NamedTuple):
@@ -27,6 +29,7 @@ class Size(NamedTuple):
     primitives: int
     vertices: int
     instances: int
+    notes: int
     depth: int
 
 
@@ -48,7 +51,7 @@ def measure(root: Block) -> dict[Block, Size]:
     def visit(block: Block, outer: tuple[Block, ...]) -> Size:
         check_nesting(len(outer))
         primitives, vertices, instances, depth = len(block), len(block.coordinates) // 3, 0, 0
-        outer = (*outer, block)
+        notes, outer = len(block.notes), (*outer, block)
         sound = [placement for placement in block.placements if placement.block not in outer]
         block.skipped += Counter({"block inside itself": len(block.placements) - len(sound)})
         block.placements = sound
@@ -60,8 +63,9 @@ def measure(root: Block) -> dict[Block, Size]:
             primitives += copies * inner.primitives
             vertices += copies * inner.vertices
             instances += copies * (inner.instances + 1)
+            notes += copies * (inner.notes + len(placement.attributes))
             depth = max(depth, inner.depth + 1)
-        sizes[block] = Size(primitives, vertices, instances, depth)
+        sizes[block] = Size(primitives, vertices, instances, notes, depth)
         return sizes[block]
 
     visit(root, ())
@@ -75,6 +79,7 @@ def explode(root: Block, hidden_layers: Collection[int] = ()) -> tuple[Sheet, np
     check_size(sizes[root].primitives, MAX_PRIMITIVES, "primitives")
     check_size(sizes[root].instances, MAX_PRIMITIVES, "block instances")
     check_size(sizes[root].vertices, MAX_VERTICES, "vertices")
+    check_size(sizes[root].notes, MAX_TEXTS, "lines of text")
     blocks = list(reversed(sizes))
     instances = _place(blocks, sizes[root].depth)
 
@@ -119,7 +124,33 @@ def explode(root: Block, hidden_layers: Collection[int] = ()) -> tuple[Sheet, np
         drawing, skipped["clipped"] = clip_instances(drawing, placed, instances.matrix[1:, :, [0, 1, 3]])
     original = np.where(drawing.insert >= 0, drawing.original, -1)
     sheet = Sheet(drawing.replace(original=original).numbered(), skipped=dict((+skipped).most_common()))
-    return sheet, tag[drawing.original]
+    texts, dimensions = _lettering(blocks, instances, hidden_layers)
+    return sheet.replace(texts=texts, dimensions=dimensions), tag[drawing.original]
+
+
+def _lettering(
+    blocks: list[Block], instances: _Instances, hidden_layers: Collection[int]
+) -> tuple[list[Text], list[Dimension]]:
+    placements = [placement for block in blocks for placement in block.placements]
+    holders = [*(block.notes for block in blocks), *(placement.attributes for placement in placements)]
+    if not (notes := list(chain.from_iterable(holders))):
+        return [], []
+    held = np.append(instances.block, len(blocks) + instances.placement[1:])
+    holder, row = _members([len(own) for own in holders], held)
+    instance = np.append(np.arange(len(instances.block)), np.arange(1, len(instances.block)))[holder]
+    matrices = instances.matrix[instance]
+    frames = np.array([note.frame for note in notes])[row] @ matrices[:, :, :3].transpose(0, 2, 1)
+    frames[:, 0] += matrices[:, :, 3]
+    layer = np.array([note.layer for note in notes])[row]
+    layer = np.where(layer == INHERITED_LAYER, instances.layer[instance], layer)
+    shown = (np.abs(frames) < MAX_COORDINATE).all((1, 2)) & ~np.isin(layer, list(hidden_layers))
+    if any(placement.clip is not None for placement in placements):
+        from cadvision.geometry.clipping import within_clips
+
+        clips = np.array([placement.clip for placement in placements], object)[instances.placement[1:]]
+        maps = instances.matrix[1:, :, [0, 1, 3]]
+        shown &= within_clips(frames[:, 0], instance - 1, instances.parent[1:] - 1, clips, maps)
+    return lettering_of([notes[i] for i in row[shown]], frames[shown], layer[shown], instance[shown] - 1)
 
 
 def _members(counts: list[int], chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,6 +1,7 @@
 """What the DXF and SVG readers do alike."""
 
 import gc
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -38,7 +39,8 @@ def reading(path: Path) -> Iterator[None]:
 
 def refuse_if_all_skipped(sheet: Sheet) -> None:
     """A blank file is an empty drawing, but a full one must never pass for blank."""
-    if sheet.skipped and not len(sheet.drawing):
-        found = ", ".join(f"{count:,} {kind}" for kind, count in sheet.skipped.items())
+    others = Counter(sheet.skipped) + Counter(text=len(sheet.texts), DIMENSION=len(sheet.dimensions))
+    if others and not len(sheet.drawing):
+        found = ", ".join(f"{count:,} {kind}" for kind, count in others.items())
         way_out = "Turn its layers on" if "hidden" in sheet.skipped else "Export the plan as 2D lines"
         raise UnreadableError(f"shows no lines or curves, only: {found}. {way_out} and save it again.")

@@ -11,9 +11,12 @@ from ezdxf.entities import DXFTagStorage
 from ezdxf.xclip import XClip
 
 from cadvision.io.readers.blocks import INHERITED_LAYER, Block, Pen, Placement
+from cadvision.io.readers.dxf.dimensions import linear_dimension
 from cadvision.io.readers.dxf.document import open_document, plain_name
 from cadvision.io.readers.dxf.shapes import SHAPES
+from cadvision.io.readers.dxf.text import TEXTS
 from cadvision.io.readers.explode import explode, measure
+from cadvision.io.readers.lettering import Note
 from cadvision.io.readers.limits import UnreadableError
 from cadvision.io.readers.reading import reading, refuse_if_all_skipped
 from cadvision.structures.sheet import Sheet
@@ -135,6 +138,12 @@ class _Reader:
                 SHAPES[kind](block, entity)
             elif kind == "INSERT":
                 self.place(block, entity)
+            elif kind == "ATTDEF" and source < 0 and not entity.is_const:
+                pass  # A template: each INSERT has an ATTRIB in its place.
+            elif kind in TEXTS:
+                block.notes += _notes(entity, layer)
+            elif kind == "DIMENSION" and (line := linear_dimension(entity)):
+                block.notes.append(Note(*line, layer, is_dimension=True))
             elif kind == "MLINE":
                 self.add_parts(block, entity)
             elif kind == "ACAD_PROXY_ENTITY" or (raw and kind not in _NOT_PROXIES):
@@ -152,6 +161,8 @@ class _Reader:
         for part in parts:
             if part.dxftype() in SHAPES:
                 SHAPES[part.dxftype()](block, part)
+            elif part.dxftype() in TEXTS:
+                block.notes += _notes(part, block.pen.layer)
             else:
                 block.skipped[part.dxftype()] += 1
         return len(parts)
@@ -164,13 +175,18 @@ class _Reader:
         if layout.name not in self.blocks:
             self.blocks[layout.name] = Block(self.block_name(layout))
             self.waiting.append((self.blocks[layout.name], layout))
-        if insert.attribs:
-            block.skipped["ATTRIB"] += len(insert.attribs)
         matrix = np.reshape(list(insert.matrix44()), (4, 4)).T
         if not np.isfinite(matrix).all():
             block.skipped["degenerate"] += 1
             return
         placement = Placement(self.blocks[layout.name], matrix, block.pen, clip=_clip_of(insert))
+        if insert.attribs:
+            inverse = np.eye(4)
+            inverse[:3, :3] = np.linalg.pinv(matrix[:3, :3])
+            inverse[:3, 3] = -inverse[:3, :3] @ matrix[:3, 3]
+            shown = [attribute for attribute in insert.attribs if not attribute.dxf.invisible]
+            notes = [note for one in shown for note in _notes(one, self.layer(one.dxf.layer))]
+            placement = placement._replace(attributes=[note.transform(inverse) for note in notes])
         if insert.mcount > 1:
             cos, sin = math.cos(math.radians(dxf.rotation)), math.sin(math.radians(dxf.rotation))
             spacing, plane = np.array([[dxf.column_spacing], [dxf.row_spacing]]), insert.ocs()
@@ -199,6 +215,14 @@ class _Reader:
             if named is not None and named.dxftype() == "BLOCK_RECORD":
                 record = named
         return plain_name(record.dxf.name)
+
+
+def _notes(entity: Any, layer: int) -> list[Note]:
+    is_attribute = entity.dxftype() in ("ATTRIB", "ATTDEF")
+    if is_attribute and entity.is_invisible:
+        return []
+    tag = plain_name(entity.dxf.get("tag", "")) if is_attribute else ""
+    return [Note(*line, layer, tag) for line in TEXTS[entity.dxftype()](entity)]
 
 
 def _clip_of(insert: Any) -> Any:
