@@ -107,8 +107,8 @@ def _electrics(sketch: Sketch, room: Room, wired: bool) -> None:
         sketch.add("wire", wire)
 
 
-def draw_surroundings(sketch: Sketch, width: float, height: float) -> None:
-    """Trees, cars and paths, and what else shares the sketch: tables, title blocks and elevations."""
+def draw_site(sketch: Sketch, width: float, height: float) -> None:
+    """Trees, cars, paths and the roof's outline."""
     d = sketch.dice
     for _ in range(d.randint(2, 7) * d.chance(0.2)):
         kind, pen = (
@@ -132,6 +132,11 @@ def draw_surroundings(sketch: Sketch, width: float, height: float) -> None:
         for x, inner in ((-eaves, ridge), (width + eaves, width - ridge)):
             roof.path([(x, -eaves), (inner, ridge), (x, height + eaves)])
         sketch.add("outline", roof)
+
+
+def draw_surroundings(sketch: Sketch, width: float, height: float) -> None:
+    """What else shares the sheet: tables, title blocks, elevations and a border."""
+    d = sketch.dice
     if d.chance(0.45):
         kind, family = d.pick(
             ("schedule", sundries.schedule),

@@ -139,6 +139,7 @@ def _set(sketch: Sketch, wall: Wall, kind: str, start: float, width: float, side
     if kind in _FAMILIES:
         symbol = sketch.styled(_FAMILIES[kind][0], width, wall.thick)
         sketch.place([(kind, symbol)], *wall.at(start + width / 2), wall.angle, sketch.dice.sign(), side)
+        sketch.note_opening(wall.at(start), wall.at(end))
     for room, towards in ((wall.left, 1), (wall.right, -1)):
         if room and "window" not in kind:
             reach = wall.thick / 2 + (min(width, 0.9) if towards == side else 0.3)

@@ -2,7 +2,13 @@
 
 import numpy as np
 
-from cadvision.datasets.plans.annotations import Grid, draw_axes, draw_over_rooms, draw_surroundings
+from cadvision.datasets.plans.annotations import (
+    Grid,
+    draw_axes,
+    draw_over_rooms,
+    draw_site,
+    draw_surroundings,
+)
 from cadvision.datasets.plans.dice import Dice
 from cadvision.datasets.plans.drafting import draft
 from cadvision.datasets.plans.layout import Room, lay_out
@@ -10,14 +16,33 @@ from cadvision.datasets.plans.openings import add_openings
 from cadvision.datasets.plans.rooms import furnish
 from cadvision.datasets.plans.sketch import Sketch
 from cadvision.datasets.plans.walls import WALL_STYLES, draw_curved_wall, draw_walls
+from cadvision.geometry.symbols import with_symbols
 from cadvision.geometry.tiling import touching
 from cadvision.structures.classes import BACKGROUND
 from cadvision.structures.crop import Crop
 from cadvision.structures.drawing import Drawing
+from cadvision.structures.plan import Plan
+from cadvision.structures.sheet import Sheet
 
 
 def generate_plan(seed: int, index: int = 0) -> Drawing:
     """Plan ``index`` of the series ``seed``: a labelled building of 12 to 50 m, in metres."""
+    return draft(_sketch(seed, index, surroundings=True)[0])
+
+
+def generate_building(seed: int, index: int = 0, surroundings: bool = True) -> Plan:
+    """The same plan with its true symbols, openings, walls and rooms.
+
+    Without ``surroundings``, no schedule, elevation or border stands beside it.
+    """
+    sketch, rooms = _sketch(seed, index, surroundings)
+    plan, fabric = Plan.of(Sheet(draft(sketch)), f"plan-{seed}-{index:05}"), sketch.fabric
+    return with_symbols(plan).replace(
+        openings=fabric.openings(), walls=fabric.walls(), rooms=fabric.rooms(rooms)
+    )
+
+
+def _sketch(seed: int, index: int, surroundings: bool) -> tuple[Sketch, list[Room]]:
     d = Dice(f"{seed} {index}")
     sketch, width, height = Sketch(d), round(d(14, 28), 1), round(d(12, 20), 1)
     # A third are shells: large plain rooms and long unbroken walls, with little drawn over them.
@@ -48,8 +73,10 @@ def generate_plan(seed: int, index: int = 0) -> Drawing:
     if d.chance(0.4 if shell else 0.8):
         draw_over_rooms(sketch, rooms, walls)
     if style != "single" or d.chance(0.3):
-        draw_surroundings(sketch, width, height)
-    return draft(sketch)
+        draw_site(sketch, width, height)
+        if surroundings:
+            draw_surroundings(sketch, width, height)
+    return sketch, rooms
 
 
 def generate_tile(seed: int, index: int = 0) -> Drawing:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cadvision.datasets.plans.dice import Dice
-from cadvision.datasets.plans.pen import Pen
+from cadvision.datasets.plans.fabric import Fabric
+from cadvision.datasets.plans.pen import Pen, Point
 from cadvision.structures.classes import FLOORPLANCAD
 
 Item = tuple[str, Pen]
@@ -18,6 +19,7 @@ class Sketch:
 
     dice: Dice
     groups: list[list[Item]] = field(default_factory=list)
+    fabric: Fabric = field(default_factory=Fabric)
     _styles: dict[str, list[int]] = field(default_factory=dict)
     _made: dict[Any, Any] = field(default_factory=dict)
 
@@ -29,6 +31,10 @@ class Sketch:
     ) -> None:
         if drawn := moved([item for item in items if len(item[1].strokes)], x, y, angle, sx, sy):
             self.groups.append(drawn)
+
+    def note_opening(self, start: Point, end: Point) -> None:
+        """The last item fills a gap between these jambs. Its place among the items will be its symbol."""
+        self.fabric.gaps.append((sum(map(len, self.groups)) - 1, start, end))
 
     def styled(self, family: Callable[..., Any], *sizes: Any) -> Any:
         """A member of a family, in one of the few styles that this sketch uses for it."""

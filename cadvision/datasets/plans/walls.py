@@ -25,15 +25,19 @@ def draw_walls(sketch: Sketch, walls: list[Wall], columns: list[tuple[float, flo
     if style == "single":
         _draw_columns(sketch, posts)
         _draw_centre_lines(sketch, walls, through)
+        sketch.fabric.runs += [([wall.at(0), wall.at(wall.length)], 0.0) for wall in walls]
         return
     _draw_centre_lines(sketch, light, through)
+    sketch.fabric.runs += [([wall.at(0), wall.at(wall.length)], 0.0) for wall in light]
     walls = [wall for wall in walls if wall not in light]
     pieces = [
         _block(wall, low, high, -wall.thick / 2, wall.thick / 2)
         for wall in walls
-        for low, high in _solid(wall, through, (wall.thick if wall.outer else min(wall.thick, 0.12)) / 2)
+        for low, high in _solid(wall, through, _overrun(wall))
     ]
-    body = shapely.simplify(_with_piers_and_ducts(sketch, shapely.union_all(pieces), walls), 1e-4)
+    piers, ducts = _piers_and_ducts(sketch, walls)
+    body = shapely.union_all([*pieces, *piers])
+    body = shapely.simplify(shapely.difference(body, shapely.union_all(ducts)) if ducts else body, 1e-4)
     meeting = d.pick("over", "cut", "cut", "merged")
     merged = shapely.intersects(posts, body) & (meeting == "merged")  # a free-standing column is never wall
     if merged.any():
@@ -53,8 +57,14 @@ def draw_walls(sketch: Sketch, walls: list[Wall], columns: list[tuple[float, flo
     if d.chance(0.05):
         _draw_centre_lines(sketch, walls, through)
     sketch.add("wall", pen)
-    if d.chance(0.07):
-        sketch.add("wall", outline(shapely.buffer(body, d(0.01, 0.04), join_style="mitre")))
+    plaster = d(0.01, 0.04) if d.chance(0.07) else 0.0
+    whole = [_block(w, -_overrun(w), w.length + _overrun(w), -w.thick / 2, w.thick / 2) for w in walls]
+    masses = [*whole, *piers, *posts[merged]]
+    if plaster:
+        sketch.add("wall", outline(shapely.buffer(body, plaster, join_style="mitre")))
+        masses = list(shapely.buffer(masses, plaster, join_style="mitre"))
+    sketch.fabric.masses += masses
+    sketch.fabric.runs += [([wall.at(0), wall.at(wall.length)], wall.thick + 2 * plaster) for wall in walls]
     if d.chance(0.05):
         _insulate(sketch, walls)
     if d.chance(0.1):
@@ -69,9 +79,10 @@ def draw_walls(sketch: Sketch, walls: list[Wall], columns: list[tuple[float, flo
         away = d(0.4, 2.5) - 3
         ring = outline(shapely.buffer(shell, away, join_style="mitre"))
         if d.chance(0.5):  # a garden wall
-            sketch.add(
-                "wall", ring.put(outline(shapely.buffer(shell, away + d(0.12, 0.3), join_style="mitre")))
-            )
+            thick = d(0.12, 0.3)
+            sketch.add("wall", ring.put(outline(shapely.buffer(shell, away + thick, join_style="mitre"))))
+            middle = shapely.get_parts(shapely.buffer(shell, away + thick / 2, join_style="mitre"))
+            sketch.fabric.fences += [(list(part.exterior.coords), thick) for part in middle]
         else:
             sketch.add("outline", ring)
 
@@ -88,6 +99,13 @@ def draw_curved_wall(sketch: Sketch, x: float, y: float, thick: float) -> None:
         for angle in (start, end):
             pen.rays(x, y, radius - thick / 2, radius + thick / 2, 1, angle)
         sketch.add("window" if index % 2 else "wall", pen)
+        if index % 2:
+            sketch.note_opening(*((x + radius * np.cos(a), y + radius * np.sin(a)) for a in (start, end)))
+    centre = [(x + radius * np.cos(a), y + radius * np.sin(a)) for a in np.linspace(PI, 2 * PI, 65)]
+    sketch.fabric.runs.append((centre, thick))
+    # It starts a little inside the wall that it leans on, so that the two enclose the bay.
+    band = shapely.LineString([(x - radius, y + 1e-3), *centre, (x + radius, y + 1e-3)])
+    sketch.fabric.masses.append(shapely.buffer(band, thick / 2, cap_style="flat", join_style="mitre"))
 
 
 def _draw_centre_lines(sketch: Sketch, walls: list[Wall], through: tuple[str, ...]) -> None:
@@ -100,8 +118,15 @@ def _draw_centre_lines(sketch: Sketch, walls: list[Wall], through: tuple[str, ..
         )
 
 
-def _with_piers_and_ducts(sketch: Sketch, body: shapely.Geometry, walls: list[Wall]) -> shapely.Geometry:
-    """Pilasters, chimney breasts, boxed-in shafts, and the rebates that hold window frames."""
+def _overrun(wall: Wall) -> float:
+    """How far a wall goes on past its ends, to fill its corners."""
+    return (wall.thick if wall.outer else min(wall.thick, 0.12)) / 2
+
+
+def _piers_and_ducts(
+    sketch: Sketch, walls: list[Wall]
+) -> tuple[list[shapely.Polygon], list[shapely.Polygon]]:
+    """Pilasters, chimney breasts and the rebates that hold window frames; and the shafts inside them."""
     d, added, hollow = sketch.dice, [], []
     often, rebate = d.maybe(0.5, 0.03, 0.3), d.maybe(0.12, 0.04, 0.08)
 
@@ -129,11 +154,7 @@ def _with_piers_and_ducts(sketch: Sketch, body: shapely.Geometry, walls: list[Wa
             sketch.place(
                 [("shaft", clutter.shaft(d, (x1 - x0) / 2, (y1 - y0) / 2))], (x0 + x1) / 2, (y0 + y1) / 2
             )
-    return (
-        shapely.difference(shapely.union_all([body, *added]), shapely.union_all(hollow))
-        if hollow
-        else shapely.union_all([body, *added])
-    )
+    return added, hollow
 
 
 def _block(wall: Wall, low: float, high: float, near: float, far: float) -> shapely.Polygon:
