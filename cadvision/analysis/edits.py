@@ -1,0 +1,120 @@
+"""The stages that apply a user's corrections, each at the end of its phase."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import shapely
+
+from cadvision.analysis.request import Request
+from cadvision.errors import CadvisionError
+from cadvision.geometry.groups import dense_ids
+from cadvision.registry import STAGES
+from cadvision.structures.classes import BACKGROUND, FLOORPLANCAD, ClassTable
+from cadvision.structures.drawing import Drawing
+from cadvision.structures.edits import KEPT_SHARE, Edits
+from cadvision.structures.plan import Plan
+from cadvision.structures.scale import Scale
+from cadvision.structures.sheet import Box
+from cadvision.structures.units import unit_name
+from cadvision.structures.view import View
+
+_SAME_VIEW_IOU = 0.5
+
+
+@STAGES.register_module()
+class EditSurvey:
+    """Sets the scales and the views' kinds, so that the spotter works with them. Writes ``edits`` too."""
+
+    def __call__(self, plan: Plan, request: Request) -> Plan:
+        if (edits := request.edits) is None:
+            return plan
+        views, notes = list(plan.views), list(plan.notes)
+        for edit in edits.views:
+            if (view := _view_at(views, edit.bbox)) is None:
+                notes.append("A corrected view is now cut in another way. Correct it again in the viewer.")
+                continue
+            scale = _scale(edit.metres_per_unit) or view.scale
+            views[view.id] = replace(view, kind=edit.kind or view.kind, scale=scale)
+        scale = _scale(edits.metres_per_unit) or plan.scale
+        return plan.replace(scale=scale, views=views, notes=notes, edits=edits)
+
+
+@STAGES.register_module()
+class EditLabels:
+    """Gives the corrected primitives their class and the score 1, wherever they lie in a plan."""
+
+    def __call__(self, plan: Plan, request: Request) -> Plan:
+        if (edits := request.edits) is None or not edits.labels:
+            return plan
+        drawing = plan.drawing
+        classes, labels = _with_classes(drawing.classes, edits)
+        rows = _rows_of(drawing, np.array([i for entry in edits.labels for i in entry.primitives], np.int64))
+        entry = np.repeat(np.arange(len(labels)), [len(entry.primitives) for entry in edits.labels])
+        counted = np.isin(plan.view_of[rows], [view.id for view in plan.plans])
+        rows, entry = rows[counted], entry[counted]
+
+        label, symbol, score = drawing.label.copy(), drawing.symbol.copy(), drawing.score.copy()
+        scraps = _scraps(drawing, rows)
+        label[scraps], symbol[scraps] = BACKGROUND, -1
+        label[rows], score[rows] = labels[entry], 1.0
+        symbol[rows] = np.where(classes.is_thing[label[rows]], symbol.max(initial=-1) + 1 + entry, -1)
+        symbol[symbol >= 0] = dense_ids(symbol[symbol >= 0])
+        return plan.replace(drawing=drawing.replace(classes=classes, label=label, symbol=symbol, score=score))
+
+
+@STAGES.register_module()
+class EditRooms:
+    """Renames the rooms, which have been found anew."""
+
+    def __call__(self, plan: Plan, request: Request) -> Plan:
+        if (edits := request.edits) is None or not edits.rooms:
+            return plan
+        rooms, notes = list(plan.rooms), list(plan.notes)
+        tree = shapely.STRtree([shapely.Polygon(room.polygon, room.holes) for room in rooms])
+        for point, name in edits.rooms:
+            around = tree.query(shapely.Point(point), "intersects").tolist()
+            if around:
+                place = min(around, key=lambda place: rooms[place].area_m2)
+                rooms[place] = replace(rooms[place], name=name)
+            else:
+                notes.append(f"No room is found now where you named one '{name}'.")
+        return plan.replace(rooms=rooms, notes=notes)
+
+
+def _scale(metres: float | None) -> Scale | None:
+    return None if metres is None else Scale(metres, unit_name(metres), "as set in the viewer", True)
+
+
+def _view_at(views: Sequence[View], box: Box) -> View | None:
+    def iou(view: View) -> float:
+        found, edited = shapely.box(*view.box), shapely.box(*box)
+        return (found & edited).area / (found | edited).area if found.area else float(view.box == box)
+
+    best = max(views, key=iou, default=None)
+    return best if best and iou(best) >= _SAME_VIEW_IOU else None
+
+
+def _with_classes(classes: ClassTable, edits: Edits) -> tuple[ClassTable, np.ndarray]:
+    """The table with the classes that it lacks at its end, and the label of each of ``edits.labels``."""
+    described = {entry.name.casefold(): entry for entry in (*FLOORPLANCAD.entries, *edits.classes)}
+    keys = [entry.name.casefold() for entry in edits.labels]
+    new = sorted(set(keys) - {name.casefold() for name in classes.names})
+    table = ClassTable((*classes.entries, *(described[key] for key in new)))
+    label_of = {name.casefold(): label for label, name in enumerate(table.names)}
+    return table, np.array([label_of[key] for key in keys])
+
+
+def _rows_of(drawing: Drawing, ids: np.ndarray) -> np.ndarray:
+    if len(unknown := ids[~np.isin(ids, drawing.id)]):
+        raise CadvisionError(f"has no primitive {unknown[0]}, which the edits name. Save them again.")
+    order = np.argsort(drawing.id)
+    return order[np.searchsorted(drawing.id, ids, sorter=order)]
+
+
+def _scraps(drawing: Drawing, taken: np.ndarray) -> np.ndarray:
+    """The mask of the symbols that keep too little of their length without the rows ``taken``."""
+    symbol, kept = drawing.symbol + 1, drawing.lengths.copy()
+    kept[taken] = 0
+    little = np.bincount(symbol, kept) < KEPT_SHARE * np.bincount(symbol, drawing.lengths)
+    return little[symbol] & (symbol > 0)
