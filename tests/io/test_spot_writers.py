@@ -84,7 +84,8 @@ def test_json(tmp_path):
     drawing = spotted_room()
     result_of(drawing, "some/plan.dxf", skipped={"TEXT": 1}).save(tmp_path)
     assert {path.name for path in tmp_path.iterdir()} == {
-        f"plan.{ending}" for ending in ("json", "spotted.svg", "csv", "totals.csv", "html")
+        f"plan.{ending}"
+        for ending in ("json", "spotted.svg", "csv", "totals.csv", "takeoff.csv", "rooms.csv", "html")
     }
     found = json.loads((tmp_path / "plan.json").read_bytes())
     head = {"format": 1, "source": "plan.dxf", "metres_per_unit": 0.001, "skipped": {"TEXT": 1}}
@@ -100,8 +101,8 @@ def test_json(tmp_path):
 
 def test_csv(tmp_path):
     drawing = spotted_room().replace(handles=["A", "B", "2F", "1E5"])
-    symbols, totals = map(table, result_of(drawing, "plan.dxf").save(tmp_path, "csv"))
-    assert symbols[0] == dict(
+    symbols, totals, *_ = map(table, result_of(drawing, "plan.dxf").save(tmp_path, "csv"))
+    assert dict(list(symbols[0].items())[:12]) == dict(
         {"file": "plan.dxf", "id": "0", "class": "single door", "x_m": "0.95", "y_m": "0.65"},
         **dict(width_m="0.9", depth_m="0.9", rotation_deg="0.0", score="0.9"),
         **dict(handles="2F", layers="DOORS", blocks="DOOR"),

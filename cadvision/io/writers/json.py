@@ -7,7 +7,9 @@ import numpy as np
 import orjson
 
 from cadvision.io.files import whole_file
+from cadvision.structures.building import Opening, Room, Wall
 from cadvision.structures.plan import Plan
+from cadvision.structures.summary import Summary, TakeOff
 from cadvision.structures.view import View
 
 FORMAT = 1
@@ -15,7 +17,8 @@ _ROWS_AT_ONCE = 20_000
 
 
 def write_json(plan: Plan, path: Path) -> None:
-    drawing = plan.flat
+    drawing, summary = plan.flat, Summary.of(plan)
+    parts = {view.id: part for view, (_, part) in zip(plan.plans, summary.plans)}
     head = {
         "format": FORMAT,
         "source": plan.source,
@@ -26,8 +29,12 @@ def write_json(plan: Plan, path: Path) -> None:
         "scale_reason": plan.scale.reason,
         "skipped": dict(plan.sheet.skipped),
         "warnings": plan.warnings,
-        "views": [_view(plan, view) for view in plan.views],
+        "views": [_view(plan, view, parts.get(view.id)) for view in plan.views],
+        **_sums(summary.whole),
         "symbols": plan.symbols,
+        "openings": [_opening(plan, opening) for opening in plan.openings],
+        "walls": [_wall(plan, number, wall) for number, wall in enumerate(plan.walls)],
+        "rooms": [_room(plan, room) for room in plan.rooms],
     }
     classes, layers, handles = (
         (*drawing.classes.names, "ignore"),
@@ -45,7 +52,7 @@ def write_json(plan: Plan, path: Path) -> None:
         drawing.offsets[1:],
     )
     with whole_file(path) as scratch, scratch.open("wb") as file:
-        file.write(orjson.dumps(head)[:-1] + b',"primitives":[')
+        file.write(orjson.dumps(head, option=orjson.OPT_SERIALIZE_NUMPY)[:-1] + b',"primitives":[')
         for start in range(0, len(drawing), _ROWS_AT_ONCE):
             rows = zip(*(column[start : start + _ROWS_AT_ONCE].tolist() for column in columns))
             primitives = [
@@ -63,14 +70,61 @@ def write_json(plan: Plan, path: Path) -> None:
         file.write(b"]}\n")
 
 
-def _view(plan: Plan, view: View) -> dict[str, Any]:
+def _view(plan: Plan, view: View, part: TakeOff | None) -> dict[str, Any]:
     entry = dict(id=view.id, kind=view.kind, title=view.title, bbox=plan.rounded(view.box).tolist())
-    if not view.is_plan:
+    if part is None:
         return entry
-    scale, totals = plan.scale_of(view), plan.totals_in(view)
+    scale = plan.scale_of(view)
     return entry | dict(
         metres_per_unit=float(scale.metres_per_unit),
+        scale=scale.name,
         scale_is_sure=scale.sure,
         scale_reason=scale.reason,
-        counts={total.kind.name: total.count for total in totals if total.kind.thing},
+        **_sums(part),
     )
+
+
+def _sums(part: TakeOff) -> dict[str, Any]:
+    return dict(
+        counts={total.kind.name: total.count for total in part.totals if total.kind.thing},
+        schedule=[
+            {"mark": row.mark, "class": row.kind, "opening_m": row.width_m, "count": row.number}
+            for row in part.schedule
+        ],
+        wall_totals=[
+            dict(outer=row.outer, **_measures(row, "thickness_m", "length_m", "net_length_m"))
+            for row in part.wall_totals
+        ],
+        **_measures(part, "floor_area_m2"),
+    )
+
+
+def _opening(plan: Plan, opening: Opening) -> dict[str, Any]:
+    swing = None if opening.swing is None else (np.round(opening.swing, 4) + 0.0).tolist()
+    return dict(symbol=opening.symbol, jambs=plan.rounded(opening.jambs).tolist(), swing=swing)
+
+
+def _wall(plan: Plan, number: int, wall: Wall) -> dict[str, Any]:
+    measures = _measures(wall, "thickness_m", "length_m", "net_length_m")
+    return dict(
+        id=number, view=wall.view, points=plan.rounded(wall.points).tolist(), **measures, outer=wall.outer
+    )
+
+
+def _room(plan: Plan, room: Room) -> dict[str, Any]:
+    return dict(
+        id=room.id,
+        view=room.view,
+        name=room.name,
+        number=room.number,
+        polygon=plan.rounded(room.polygon).tolist(),
+        holes=[plan.rounded(hole).tolist() for hole in room.holes],
+        **_measures(room, "area_m2", "perimeter_m", "printed_area_m2"),
+        differs_from_print=room.differs_from_print,
+        symbols=list(room.symbols),
+    )
+
+
+def _measures(item: Any, *names: str) -> dict[str, float | None]:
+    values = {name: getattr(item, name) for name in names}
+    return {name: None if value is None else round(float(value), 3) for name, value in values.items()}
