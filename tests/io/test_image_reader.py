@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
 from cadvision.errors import CadvisionError
-from cadvision.io.readers.image import as_rgb, read_image
+from cadvision.io.readers.image import as_rgb, count_pages, read_image, read_picture
+from cadvision.io.readers.image.levels import robust_range
 
 RGB = np.random.default_rng(0).integers(0, 256, (6, 9, 3), np.uint8)
 DEEP = np.random.default_rng(0).integers(0, 65536, (6, 9, 3), np.uint16)
@@ -113,3 +114,74 @@ def test_damaged_bytes_give_an_image_or_our_error(tmp_path_factory, suffix, data
 def test_unclear_arrays_are_refused(pixels, message):
     with pytest.raises(CadvisionError, match=message):
         as_rgb(pixels)
+
+
+@pytest.mark.parametrize(
+    ("samples", "options"),
+    [
+        (DEEP.transpose(2, 0, 1), dict(photometric="rgb", planarconfig="separate")),
+        (np.dstack([DEEP, 0 * DEEP[..., 0]]), dict(photometric="rgb", extrasamples=["unspecified"])),
+        (DEEP / 65535, dict(photometric="rgb")),
+        (DEEP, dict(photometric="rgb", byteorder=">", bigtiff=True, compression="lzw", tile=(16, 16))),
+    ],
+    ids=["planar", "a fourth sample", "float64", "BigTIFF"],
+)
+def test_tiff_layouts_read_alike(tmp_path, samples, options):
+    tifffile.imwrite(tmp_path / "a.tif", samples, **options)
+    assert read_image(tmp_path / "a.tif") == pytest.approx(DEEP / 65535, abs=1e-6)
+
+
+@pytest.mark.parametrize(("role", "ink"), [("unassalpha", 100), ("assocalpha", 20)])
+def test_tiff_alpha_lies_over_white(tmp_path, role, ink):
+    tifffile.imwrite(
+        tmp_path / "a.tif", np.full((2, 2, 4), (ink, ink, ink, 51), np.uint8), extrasamples=[role]
+    )
+    assert read_image(tmp_path / "a.tif") == pytest.approx(224 / 255)
+    assert (read_picture(tmp_path / "a.tif").as_bytes() == 224).all()
+
+
+def test_a_stack_has_a_page_for_each_slice_with_all_its_channels(tmp_path):
+    stack = np.full((3, 2, 6, 9), 400, np.uint16)
+    stack[:, 1] = DEEP.transpose(2, 0, 1)
+    stack[2, 0, :3] = 410
+    tifffile.imwrite(path := tmp_path / "a.tif", stack, imagej=True, metadata={"axes": "ZCYX"})
+    assert count_pages(path) == 3
+    assert read_image(path, page=2)[..., 0] == pytest.approx(DEEP[..., 1] / 65535)
+    assert read_image(path, page=3)[:, 0, 0].tolist() == [1, 1, 1, 0, 0, 0]
+    with pytest.raises(CadvisionError, match="1 to 3"):
+        read_image(path, page=4)
+
+
+def test_each_of_many_channels_shows(tmp_path):
+    tifffile.imwrite(tmp_path / "a.tif", np.eye(5, 6, dtype=np.uint8)[:, None].repeat(2, 1), imagej=True)
+    picture = read_picture(tmp_path / "a.tif")
+    colors = picture.pixels[0]
+    assert np.sort(np.abs(colors[:, None] - colors).max(2))[:, 1].min() > 0.2
+    assert "5 channels" in picture.warnings[0]
+
+
+def test_scanned_pages_keep_their_order_and_resolution(tmp_path):
+    ink = [RGB[..., 0] > 99, RGB[:4, :, 1] > 99, RGB[..., 2] > 99]
+    first, *rest = map(Image.fromarray, ink)
+    first.save(path := tmp_path / "a.tif", append_images=rest, compression="group4", dpi=(204, 98))
+    pages = [read_picture(path, page + 1) for page in range(count_pages(path))]
+    assert [page.as_bytes().tolist() for page in pages] == [(255 * page).tolist() for page in ink]
+    assert pages[2].dpi == (204, 98)
+
+
+@pytest.mark.parametrize("suffix", ["png", "jpg", "tif"])
+def test_resolution_is_read(tmp_path, suffix):
+    Image.fromarray(RGB).save(tmp_path / f"a.{suffix}", dpi=(300, 300))
+    assert read_picture(tmp_path / f"a.{suffix}").dpi == pytest.approx((300, 300), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    "additions",
+    [[], [(np.s_[5, 5], 65535)], [(np.s_[:4, :30], 4095)], [(np.s_[:20], 0), (np.s_[50:54, :30], 4095)]],
+    ids=["none", "hot pixel", "scale bar", "frame and scale bar"],
+)
+def test_the_range_leaves_out_what_was_added(additions):
+    pixels = np.random.default_rng(0).integers(2000, 2201, (100, 100))
+    for place, value in additions:
+        pixels[place] = value
+    assert robust_range(pixels) == (2000, 2200)
