@@ -11,6 +11,7 @@ from cadvision.geometry.groups import components
 from cadvision.structures.curves import Curves
 from cadvision.tracing.corners import sharpen_corners, sharpen_junctions
 from cadvision.tracing.ridges import Ridges
+from cadvision.tracing.skeleton import link_pixels
 
 WEAK, STRONG = 0.2, 0.5  # a curve is followed down to the first, if it reaches the second somewhere
 GAP = 4.0  # pixels that a free end may be extended by
@@ -46,15 +47,7 @@ def _link_pixels(ridges: Ridges) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     skeleton = np.pad(skeletonize(ridges.image() >= WEAK), 1)
     kept = skeleton[ridges.rows + 1, ridges.columns + 1]
     rows, columns = ridges.rows[kept] + 1, ridges.columns[kept] + 1
-    index = np.zeros(skeleton.shape, np.int32)
-    index[rows, columns] = np.arange(len(rows))
-    edges = []
-    for down, right in ((0, 1), (1, 0), (1, 1), (1, -1)):
-        linked = skeleton[rows + down, columns + right]
-        if down and right:  # a diagonal beside two straight steps would close a triangle
-            linked &= ~skeleton[rows + down, columns] & ~skeleton[rows, columns + right]
-        edges.append(np.c_[np.flatnonzero(linked), index[rows + down, columns + right][linked]])
-    return ridges.points[kept], ridges.confidence[kept], np.concatenate(edges)
+    return ridges.points[kept], ridges.confidence[kept], link_pixels(skeleton, rows, columns)
 
 
 def _bridge_gaps(points: np.ndarray, edges: np.ndarray) -> np.ndarray:

@@ -1,0 +1,121 @@
+"""From a picture of a page to how much ink lies on each pixel, whatever the paper and the light."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+CELL = 8  # pixels a side of the cells in which the paper's brightness is measured
+WIDEST_SOLID = 200  # pixels, or a tenth of the page: anything dark that is wider is taken for shade
+SAMPLED_LINES = 150  # rows, and columns, on which the page's statistics are taken
+WIDEST_PEN = 5.0  # pixels: a page whose usual stroke is wider is shrunk before it is traced
+LEAST_CONTRAST = 40  # of 255, that is ever taken for black
+CLEAN = 1.5  # σ of noise, of 255, up to which a page is not smoothed
+
+
+@dataclass(frozen=True)
+class Ink:
+    """A page with its paper taken away.
+
+    Attributes:
+        amount: H×W bytes: 0 on paper and 255 where no light comes back.
+        black: The amount in the darkest strokes.
+        noise: σ of the amount on bare paper.
+        pen: The usual width of a stroke, in pixels of ``amount``.
+        shrink: Pixels of the picture to one of ``amount``, along each axis.
+    """
+
+    amount: np.ndarray
+    black: float
+    noise: float
+    pen: float
+    shrink: int = 1
+
+    @cached_property
+    def smooth(self) -> np.ndarray:
+        """The amount, blurred no more than its noise calls for."""
+        if self.noise <= CLEAN:
+            return self.amount
+        return cv2.GaussianBlur(
+            self.amount, (0, 0), float(np.clip(0.35 + 6 * self.noise / self.black, 0.5, 1.5))
+        )
+
+    @property
+    def faintest(self) -> float:
+        """The least smoothed amount that can be told from paper."""
+        return max(0.06 * self.black, min(2.2 * self.noise, 0.1 * self.black + 0.6 * self.noise))
+
+    @property
+    def solid_width(self) -> int:
+        """An odd number of pixels: ink this wide is an area, not a stroke."""
+        return 2 * round(1 + 0.9 * self.pen) + 1
+
+
+def find_ink(pixels: np.ndarray) -> Ink:
+    """Measure H×W grey or H×W×3 RGB bytes, with a light or a dark ground."""
+    grey = _on_light_ground(pixels)
+    ink = _measure(grey, 1)
+    if ink.pen <= WIDEST_PEN:
+        return ink
+    shrink = min(round(ink.pen / (0.6 * WIDEST_PEN)), *grey.shape)
+    return _measure(_shrunk(grey, shrink), shrink)
+
+
+def _on_light_ground(pixels: np.ndarray) -> np.ndarray:
+    grey = np.ascontiguousarray(pixels) if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    low, middle, high = np.percentile(_sample(grey), [0.05, 50, 99.95])
+    dark = middle < 128 and high - middle > middle - low
+    if pixels.ndim == 3:
+        # Yellow on white and blue on black have almost the ground's brightness, but not in every channel.
+        furthest = grey.copy()
+        for channel in range(3):
+            (cv2.max if dark else cv2.min)(furthest, cv2.extractChannel(pixels, channel), furthest)
+        grey = cv2.addWeighted(grey, 0.5, furthest, 0.5, 0, furthest)
+    return 255 - grey if dark else grey
+
+
+def _measure(grey: np.ndarray, shrink: int) -> Ink:
+    paper = _paper(grey)
+    values, ground = _sample(grey).astype(np.float32), _sample(paper).astype(np.float32)
+    amounts = 255 * (1 - values / ground)
+    # Two pixels apart, since blur and compression tie neighbours together.
+    noise = 1.05 * float(np.median(abs(amounts[2:] - amounts[:-2]))) if len(amounts) > 2 else 0.0
+    inked = amounts[amounts > max(5 * noise, LEAST_CONTRAST / 2)]
+    black = max(float(np.percentile(inked, 95)) if len(inked) else 255.0, LEAST_CONTRAST)
+    amount = cv2.bitwise_not(cv2.divide(grey, paper, paper, scale=255), paper)
+    return Ink(amount, black, noise, _usual_width(amounts, max(0.3 * black, 4 * noise)), shrink)
+
+
+def _paper(grey: np.ndarray) -> np.ndarray:
+    """How bright the page would be with nothing on it."""
+    cells = _shrunk(grey, min(CELL, *grey.shape))
+    side = max(WIDEST_SOLID, max(grey.shape) // 10) // CELL | 1
+    closed = cv2.morphologyEx(cv2.blur(cells, (2, 2)), cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
+    # At the edge of a shadow the darker side counts, or the edge would pass for a stroke.
+    closed = cv2.erode(closed, np.ones((5, 5), np.uint8)).clip(max(int(np.median(closed)) // 2, 1))
+    return cv2.resize(closed, grey.shape[::-1], interpolation=cv2.INTER_LINEAR)
+
+
+def _shrunk(grey: np.ndarray, factor: int) -> np.ndarray:
+    height, width = (side // factor for side in grey.shape)
+    return cv2.resize(
+        grey[: height * factor, : width * factor], (width, height), interpolation=cv2.INTER_AREA
+    )
+
+
+def _sample(image: np.ndarray) -> np.ndarray:
+    """Some rows and columns, laid end to end."""
+    down, across = (max(side // SAMPLED_LINES, 16) for side in image.shape)
+    return np.concatenate([image[::down].ravel(), image[:, ::across].T.ravel()])
+
+
+def _usual_width(amounts: np.ndarray, level: float) -> float:
+    """The mean width at half height of the narrower half of the strokes that a line of pixels crosses."""
+    steps = np.flatnonzero(np.diff(amounts > level, prepend=False, append=False))
+    if not len(steps):
+        return 1.0
+    padded = np.append(amounts, 0)
+    widths = np.add.reduceat(padded, steps)[::2] / np.maximum.reduceat(padded, steps)[::2]
+    low, high = np.percentile(widths, [15, 60], method="nearest")
+    return float(widths[(widths >= low) & (widths <= high)].mean())

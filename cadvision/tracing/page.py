@@ -1,0 +1,45 @@
+"""From a picture of a drawing to its lines and arcs."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cadvision.structures.drawing import Drawing
+from cadvision.tracing.ink import find_ink
+from cadvision.tracing.pieces import Pieces
+from cadvision.tracing.shapes import find_skew, fit_shapes, met, squared
+from cadvision.tracing.strokes import Chains, centre_lines, outlines, part_marks
+
+
+class Traced(NamedTuple):
+    """What a page shows.
+
+    Attributes:
+        drawing: In pixels from the picture's top left corner, so the first pixel's centre is (0.5, 0.5).
+        skew: How far the page is turned, in radians from +x towards +y. The drawing is turned with it.
+    """
+
+    drawing: Drawing
+    skew: float = 0.0
+
+
+def trace_page(pixels: np.ndarray) -> Traced:
+    """Trace H×W grey or H×W×3 RGB bytes.
+
+    >>> page = np.full((40, 60), 255, np.uint8)
+    >>> page[19:22, 10:50] = 0
+    >>> line = trace_page(page).drawing
+    >>> line.ends[0, :, 1].round(2).tolist(), line.width.round(1).tolist()
+    ([20.5, 20.5], [3.0])
+    """
+    ink = find_ink(pixels)
+    marks = part_marks(ink)
+    chains = Chains.concatenate([centre_lines(marks, ink), outlines(marks, ink)])
+    if not len(chains.counts):
+        return Traced(Drawing.from_lines([], y_down=True))
+    pieces = Pieces(chains)
+    pieces.grow(ink)
+    shapes = fit_shapes(pieces, ink)
+    skew = find_skew(shapes)
+    drawing = met(squared(shapes, skew), pieces, ink).drawing()
+    return Traced(drawing.transform(ink.shrink * np.eye(2), (ink.shrink / 2, ink.shrink / 2)), skew)
