@@ -9,12 +9,15 @@ def _child(parent: Registry, *packages: str) -> Registry:
     return Registry(parent.name, parent=parent, scope="cadvision", locations=locations)
 
 
-MODELS = _child(root.MODELS, "models.backbones", "models.spotting", "models.boundaries")
-DATASETS = _child(root.DATASETS, "datasets.spotting", "datasets.boundaries")
-TRANSFORMS = _child(root.TRANSFORMS, "datasets.spotting", "datasets.boundaries")
-METRICS = _child(root.METRICS, "evaluation.spotting", "evaluation.boundaries")
+MODELS = _child(root.MODELS, "models.backbones", "models.spotting", "models.boundaries", "models.sheets")
+DATASETS = _child(root.DATASETS, "datasets.spotting", "datasets.boundaries", "datasets.sheets")
+TRANSFORMS = _child(root.TRANSFORMS, "datasets.spotting", "datasets.boundaries", "datasets.sheets")
+METRICS = _child(root.METRICS, "evaluation.spotting", "evaluation.boundaries", "evaluation.sheets")
 STAGES = Registry("stage", scope="cadvision", locations=["cadvision.analysis.stages"])
 HOOKS = _child(root.HOOKS, "engine.hooks", "engine.curriculum")
+LOOPS = _child(root.LOOPS)
+VISUALIZERS = _child(root.VISUALIZERS)
+WEIGHT_INITIALIZERS = _child(root.WEIGHT_INITIALIZERS)
 OPTIMIZERS = _child(root.OPTIMIZERS, "engine.muon")
 OPTIM_WRAPPERS = _child(root.OPTIM_WRAPPERS, "engine.amp")
 
@@ -23,12 +26,9 @@ for _parent in (
     root.DATA_SAMPLERS,
     root.EVALUATOR,
     root.LOG_PROCESSORS,
-    root.LOOPS,
     root.MODEL_WRAPPERS,
     root.OPTIM_WRAPPER_CONSTRUCTORS,
     root.PARAM_SCHEDULERS,
     root.VISBACKENDS,
-    root.VISUALIZERS,
-    root.WEIGHT_INITIALIZERS,
 ):
     _child(_parent)

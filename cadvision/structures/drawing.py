@@ -229,15 +229,15 @@ class Drawing:
             points[self.is_arc] = self._on_arcs(np.interp(fractions + apart, shares.ravel(), table.ravel()))
         return points
 
-    def flatten(self, tolerance: float) -> Self:
-        """Replace each arc by a chain that stays within ``tolerance`` of it."""
+    def flatten(self, tolerance: float, chords_a_turn: int = 4) -> Self:
+        """Replace each arc by a chain that stays within ``tolerance`` of it, and is no coarser than given."""
         if not self.is_arc.any():
             return self
         centre, u, v = self.arcs
         sweep = self.sweep[self.is_arc]
         uu, vv, uv = (u * u).sum(1), (v * v).sum(1), (u * v).sum(1)
         major = np.sqrt((uu + vv) / 2 + np.hypot((uu - vv) / 2, uv))
-        chords = np.ceil(sweep * np.maximum(np.sqrt(major / (8 * tolerance)), 2 / np.pi) - 1e-6)
+        chords = np.ceil(sweep * np.maximum(np.sqrt(major / (8 * tolerance)), chords_a_turn / TURN) - 1e-6)
         chords = chords.clip(1, _MAX_CHORDS).astype(np.int64)
         counts = self.counts.copy()
         counts[self.is_arc] = chords + 1
@@ -249,9 +249,9 @@ class Drawing:
         vertices[~on_arc] = self.vertices[np.repeat(~self.is_arc, self.counts)]
         return self.replace(vertices=vertices, offsets=offsets_of(counts), sweep=np.zeros(len(self)))
 
-    def segments(self, tolerance: float) -> tuple[np.ndarray, np.ndarray]:
+    def segments(self, tolerance: float, chords_a_turn: int = 4) -> tuple[np.ndarray, np.ndarray]:
         """Everything as S×2×2 straight pieces, and the primitive that each belongs to."""
-        flat = self.flatten(tolerance)
+        flat = self.flatten(tolerance, chords_a_turn)
         owner, place = expand(flat.counts - 1)
         first = flat.offsets[owner] + place
         return flat.vertices[np.stack([first, first + 1], 1)], owner

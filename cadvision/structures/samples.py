@@ -1,5 +1,6 @@
 """What a spotting dataset hands to a model, and a model to a metric."""
 
+import numpy as np
 from mmengine.structures import BaseDataElement
 
 from cadvision.structures.drawing import Drawing
@@ -16,6 +17,21 @@ class SpottingSample(BaseDataElement):
 
     gt_drawing: Drawing
     pred_drawing: Drawing
+
+
+class GlimpseSample(BaseDataElement):
+    """The truth of one glimpse of a sheet, and the surveyor's answer.
+
+    Attributes:
+        gt_kinds, pred_kinds: For each cell, an index into ``CELL_KINDS``.
+        gt_pixel: For each cell, the metres in a pixel; 0 where nothing is drawn to scale.
+        pred_pixel: The same for every second cell each way.
+    """
+
+    gt_kinds: np.ndarray
+    gt_pixel: np.ndarray
+    pred_kinds: np.ndarray
+    pred_pixel: np.ndarray
 
 
 class SheetSample(BaseDataElement):

@@ -6,6 +6,8 @@ from cadvision.structures.scale import Scale
 from cadvision.structures.sheet import Box
 
 PLAN, OTHER = "plan", "other"
+CELL_KINDS = (None, PLAN, OTHER)
+"""What a spot on a sheet can lie in."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,3 @@
+from cadvision.models.sheets.surveyor import Surveyor
+
+__all__ = ["Surveyor"]
