@@ -1,14 +1,18 @@
 """The ``cadvision`` command."""
 
 import argparse
-import io
 import os
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from importlib import import_module
 from typing import Any
 
 import cadvision
+from cadvision.cli.heap import keep_freed_memory
+from cadvision.cli.streams import LossyStream
 from cadvision.errors import CadvisionError, UsageError
 
 COMMANDS = ("spot", "boundaries", "label", "generate", "download", "info", "models", "train", "test")
@@ -34,18 +38,56 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run a command. The status is 1 if an input failed, 2 for wrong usage and 130 after Ctrl-C."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # for names that the terminal's encoding lacks
-    args = build_parser().parse_args(argv)
+    """Run a command, and return its exit status.
+
+    That is 1 if an input failed or the report could not be written, 2 for wrong usage, 130 after Ctrl-C and
+    143 after SIGTERM. A reader that leaves early, such as ``head``, changes nothing.
+    """
+    out = LossyStream(sys.stdout)
+    with redirect_stdout(out), redirect_stderr(LossyStream(sys.stderr)):
+        try:
+            status = _run(build_parser().parse_args(argv))
+        finally:
+            out.flush()
+        if out.fault is None:
+            return status
+        print(f"error: standard output cannot be written ({out.fault.strerror}).", file=sys.stderr)
+        return status or 1
+
+
+def _run(args: argparse.Namespace) -> int:
+    keep_freed_memory()
+    if sys.platform == "darwin":  # MPS lacks embedding_bag before torch 2.10
+        os.environ.setdefault("PYTORCH_ENABLE_MPS_FALLBACK", "1")
     try:
-        return args.run(args)
+        with _unwinding_on_sigterm():
+            return args.run(args)
     except CadvisionError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as stop:
         print("interrupted", file=sys.stderr)
-        return 130
-    except BrokenPipeError:  # As under `| head`. Python would complain again on flushing at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
+        return 128 + (signal.SIGTERM if isinstance(stop, _Terminated) else signal.SIGINT)
+
+
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM arrived."""
+
+
+@contextmanager
+def _unwinding_on_sigterm() -> Iterator[None]:
+    """Let ``finally`` blocks remove their scratch files."""
+
+    def unwind(*_: Any) -> None:
+        # `timeout` signals both the process and its group, and the second must not cut the tidying short.
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        raise _Terminated
+
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, unwind)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -1,5 +1,1 @@
 """Backbones and the models of both jobs."""
-
-from cadvision.models.heap import keep_freed_memory
-
-keep_freed_memory()

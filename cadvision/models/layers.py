@@ -1,16 +1,17 @@
 """Small layers that the models share."""
 
 import torch
+import torch.nn.functional as F
 from torch import nn
 
-from cadvision.ops.linear import Activation, linear
+from cadvision.ops.linear import linear
 
 
 class Linear(nn.Linear):
     """``nn.Linear`` on the faster kernel."""
 
-    def forward(self, input: torch.Tensor, then: Activation = "none") -> torch.Tensor:
-        return linear(input, self.weight, self.bias, then)
+    def forward(self, input: torch.Tensor) -> torch.Tensor:
+        return linear(input, self.weight, self.bias)
 
 
 class Mlp(nn.Module):
@@ -21,7 +22,7 @@ class Mlp(nn.Module):
         self.fc1, self.fc2 = Linear(width, hidden), Linear(hidden, out)
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
-        return self.fc2(self.fc1(x, then="gelu"))
+        return self.fc2(F.gelu(self.fc1(x)))
 
 
 def pool(x: torch.Tensor, group: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:

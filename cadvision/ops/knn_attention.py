@@ -41,7 +41,7 @@ def knn_attention(
         own_head = torch.arange(heads, device=near.device)[:, None]
         out = _weighted_sums(value.reshape(-1, width), near[:, None] * heads + own_head, weights)
         if encoding:
-            hidden = linear(offsets.reshape(-1, 2), *encoding[:2], then="relu")
+            hidden = linear(offsets.reshape(-1, 2), *encoding[:2]).relu_()
             # P's second layer is linear and the weights sum to 1, so it can follow the sum.
             pairs = torch.arange(count * k, device=near.device).view(count, 1, k).expand_as(weights)
             out = out + grouped_linear(_weighted_sums(hidden, pairs, weights), *encoding[2:])

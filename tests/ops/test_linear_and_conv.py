@@ -3,16 +3,11 @@ import copy
 import pytest
 import torch
 import torch.nn.functional as F
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from torch import nn
 from torch.testing import assert_close
 
 from cadvision.ops.conv import conv_norm
 from cadvision.ops.linear import grouped_linear, linear
-from cadvision.ops.winograd import winograd_conv, winograd_filter
-
-needs_onednn = pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="no oneDNN in this build")
 
 
 def tensors(*shapes):
@@ -29,11 +24,10 @@ def assert_same_values_and_gradients(fast, plain, inputs):
 
 
 @pytest.mark.parametrize("rows", [3, 1500])
-@pytest.mark.parametrize(("then", "activation"), [("none", torch.clone), ("relu", F.relu), ("gelu", F.gelu)])
-def test_linear_equals_the_plain_one(rows, then, activation):
+def test_linear_equals_the_plain_one(rows):
     assert_same_values_and_gradients(
-        lambda x, *layer: linear(x[..., ::2], *layer, then=then),
-        lambda x, *layer: activation(F.linear(x[..., ::2], *layer)),
+        lambda x, *layer: linear(x[..., ::2], *layer),
+        lambda x, *layer: F.linear(x[..., ::2], *layer),
         tensors((2, rows, 192), (128, 96), (128,)),
     )
 
@@ -46,16 +40,11 @@ def test_each_group_has_its_own_rows_of_the_weight(rows):
     assert_same_values_and_gradients(grouped_linear, plain, tensors((rows, 3, 80), (96, 80), (96,)))
 
 
-@needs_onednn
-@settings(max_examples=25)
-@given(st.integers(1, 3), st.sampled_from([1, 5, 16]), st.integers(1, 50), st.integers(1, 50))
+@pytest.mark.parametrize("layout", [{}, dict(stride=2), dict(padding=1), dict(groups=4)])
 @torch.no_grad()
-def test_winograd_equals_the_direct_convolution(batch, channels, height, width):
-    x, weight, bias = tensors((batch, channels, height, width), (channels, channels, 3, 3), (channels,))
-    exact = F.conv2d(x.double(), weight.double(), bias.double(), padding=1)
-    assert_close(
-        winograd_conv(x, winograd_filter(weight, bias)).double(), exact, atol=5e-5 * channels, rtol=0
-    )
+def test_a_folded_pointwise_convolution_equals_the_plain_one(layout):
+    (x,), conv, norm = tensors((1, 16, 40, 41)), nn.Conv2d(16, 8, 1, bias=False, **layout), nn.BatchNorm2d(8)
+    assert_close(conv_norm(x, conv, norm.eval()), norm(conv(x)).relu())
 
 
 @pytest.mark.parametrize(

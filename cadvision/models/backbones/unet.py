@@ -18,7 +18,7 @@ class _Conv(nn.Module):
         self.norm = nn.BatchNorm2d(after, momentum=0.03)
 
     def forward(self, x: torch.Tensor, residual: torch.Tensor | None = None) -> torch.Tensor:
-        return conv_norm(x, self.conv, self.norm, residual=residual, winograd=False)
+        return conv_norm(x, self.conv, self.norm, residual=residual)
 
 
 @MODELS.register_module()

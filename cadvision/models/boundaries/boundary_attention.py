@@ -105,6 +105,11 @@ class BoundaryAttention(BaseModel):
         axes = (-2, -1) if self.range_per_channel else (-3, -2, -1)
         return images.amin(axes, keepdim=True), images.amax(axes, keepdim=True)
 
+    def _ends(self, images: Tensor, value_range: ValueRange | None) -> tuple[Tensor, Tensor]:
+        """The given range or else the images' own, as tensors of four axes."""
+        low, high = (torch.as_tensor(end).to(images) for end in value_range or self.value_range(images))
+        return low[(None,) * (4 - low.ndim)], high[(None,) * (4 - high.ndim)]
+
     def pad(self, maps: Tensor) -> Tensor:
         """Mirror the borders of …×H×W maps, so that patches are centred on them too."""
         for axis in (-2, -1):
@@ -116,7 +121,7 @@ class BoundaryAttention(BaseModel):
 
     def iterate(self, images: Tensor, value_range: ValueRange | None = None) -> Iterator[Iteration]:
         """The encoder's estimate, then every refinement of it."""
-        low, high = (torch.as_tensor(end).to(images) for end in value_range or self.value_range(images))
+        low, high = self._ends(images, value_range)
         radius, stride = self.grid.radius, self.grid.stride
         height, width = (self.grid.count(length) for length in images.shape[-2:])
         unseen = max(radius - self.encoder.reach, 0)  # border pixels on which no patch's encoding depends
@@ -164,10 +169,15 @@ class BoundaryAttention(BaseModel):
         return {"junctions": field.junctions, "windows": field.windows, **maps}
 
     @torch.no_grad()
-    def estimate(self, image: Tensor, progress: Callable[[int, int], None] | None = None) -> FieldMaps:
+    def estimate(
+        self,
+        image: Tensor,
+        progress: Callable[[int, int], None] | None = None,
+        value_range: ValueRange | None = None,
+    ) -> FieldMaps:
         """Junctions for one 3×H×W image of any size, borders included, tile by tile."""
         padded = self.pad(image[None])
-        low, high = self.value_range(padded)
+        low, high = self._ends(padded, value_range)
         again = self.second_look is not None and noise_level(padded) > self.second_look * float(
             (high - low).max()
         )
