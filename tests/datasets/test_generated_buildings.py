@@ -45,10 +45,10 @@ def test_openings_lie_on_walls_and_at_their_symbols(buildings):
 
 
 def test_rooms_follow_the_lines_of_the_walls(buildings):
+    gaps = []
     for plan in buildings:
-        if "curtain wall" in [total["class"] for total in plan.totals]:  # glazing takes the corners
-            continue
         walls = plan.drawing.take(plan.drawing.label == plan.drawing.classes.names.index("wall"))
         lines = shapely.multilinestrings(walls.segments(0.001)[0])
         corners = shapely.points(np.vstack([room.polygon for room in plan.rooms]))
-        assert np.median(shapely.distance(corners, lines)) < 0.002
+        gaps.extend(shapely.distance(corners, lines))
+    assert np.mean(np.less(gaps, 0.002)) > 0.75  # the rest lie under columns, or beside glazing
