@@ -1,0 +1,124 @@
+"""Solid areas, which a plotter paints in triangles and strips, as their outlines."""
+
+import numpy as np
+import shapely
+
+from cadvision.geometry.groups import components
+from cadvision.geometry.plots.chains import (
+    areas_of,
+    as_complex,
+    as_pairs,
+    best_in_runs,
+    in_order,
+    run_ids,
+    with_shapes,
+)
+from cadvision.structures.drawing import Drawing
+from cadvision.structures.ragged import groups
+
+_COVERED = 0.9  # of an edge, above which the strokes along it stand for it
+
+
+def outline_fills(drawing: Drawing, tolerance: float) -> Drawing:
+    """Unite the filled rings that touch, among those of one pen that are painted in a row.
+
+    A ring inside another of the same ``source`` is a hole in it.
+    """
+    rings = drawing.take(drawing.filled & (drawing.counts > 3))
+    strokes = drawing.take(~drawing.filled)
+    if not len(rings):
+        return strokes
+    areas = areas_of(rings)
+    coat = run_ids(np.diff(rings.layer) == 0)
+    one, other = shapely.STRtree(areas).query(shapely.box(*(rings.boxes + tolerance * _OUTWARD).T))
+    near = (one < other) & (coat[one] == coat[other])
+    one, other = one[near], other[near]
+    parent = _parents(rings, areas, np.append(one, other), np.append(other, one), tolerance)
+
+    edges = shapely.boundary(areas)
+    nested = (parent[one] == other) | (parent[other] == one)
+    solid = (parent[one] < 0) & (parent[other] < 0)
+    touch = np.zeros(len(one), bool)
+    touch[nested | solid] = shapely.dwithin(
+        edges[one[nested | solid]], edges[other[nested | solid]], tolerance / 4
+    )
+    joined = np.zeros(len(rings), bool)
+    joined[one[touch]] = joined[other[touch]] = True
+    link = touch | (nested & (joined[one] | joined[other]))
+    patch = components(len(rings), one[link], other[link])
+    alone = np.bincount(patch)[patch] == 1
+
+    holes = np.flatnonzero(~alone & (parent >= 0))
+    for members in groups(parent[holes]):
+        shell = parent[holes[members[0]]]
+        areas[shell] = shapely.difference(areas[shell], shapely.union_all(areas[holes[members]]))
+    shells = np.flatnonzero(~alone & (parent < 0))
+    patches = [shells[members] for members in groups(patch[shells])]
+    united = np.array([shapely.union_all(areas[rows]) for rows in patches], object)
+    # Rounding leaves hairline cracks where a triangle's corner meets another's side.
+    for distance in (tolerance / 2, -tolerance / 2):
+        united = shapely.buffer(united, distance, join_style="mitre")
+    outlines = with_shapes(rings, np.array([rows[0] for rows in patches], np.int64), united)
+    return in_order(strokes, rings.take(alone), outlines)
+
+
+_OUTWARD = np.array([-1, -1, 1, 1])
+
+
+def _parents(
+    rings: Drawing, areas: np.ndarray, inner: np.ndarray, outer: np.ndarray, tolerance: float
+) -> np.ndarray:
+    """For each hole the ring that it is cut from, and -1 for the rest, given pairs of neighbours."""
+    size = shapely.area(areas)
+    within = ((rings.boxes[outer] - rings.boxes[inner]) * _OUTWARD > -tolerance).all(1)
+    within &= (rings.source[inner] == rings.source[outer]) & (size[inner] > 0) & (size[inner] < size[outer])
+    inner, outer = inner[within], outer[within]
+    within = shapely.contains(areas[outer], shapely.point_on_surface(areas[inner]))
+    order = np.argsort(-size[outer[within]])
+    inner, outer = inner[within][order], outer[within][order]
+    parent = np.full(len(rings), -1)
+    parent[inner] = outer
+    return np.where(np.bincount(inner, minlength=len(rings)) % 2 == 1, parent, -1)
+
+
+def without_doubles(drawing: Drawing, tolerance: float) -> Drawing:
+    """Keep one of each set of equal primitives, and no edge of a fill that is also stroked.
+
+    The strokes that stand for such an edge count as ``filled``.
+    """
+    if not len(drawing):
+        return drawing
+    ends = np.sort(np.round(as_complex(drawing.ends) / tolerance), axis=1)
+    keys = np.column_stack([ends, np.round(as_complex(drawing.midpoints) / tolerance)])
+    keys = np.column_stack([as_pairs(keys).reshape(-1, 6), np.round(drawing.lengths / tolerance / 4)])
+    order = np.lexsort(keys.T)
+    shape = run_ids((np.diff(keys[order], axis=0) == 0).all(1))
+    # The last stroke painted is the one that shows.
+    kept = order[best_in_runs(order - len(order) * drawing.filled[order], shape)]
+    filled = drawing.filled.copy()
+    filled[kept] = np.bincount(shape, drawing.filled[order]) > 0
+    kept = np.sort(kept)
+    drawing, filled = drawing.take(kept), filled[kept]
+
+    edge, stroke, share = _overlaps(drawing, 2 * tolerance)
+    covered = np.bincount(edge, share, len(drawing)) > _COVERED
+    filled[stroke[covered[edge] & (share * drawing.lengths[edge] > drawing.lengths[stroke] / 2)]] = True
+    return drawing.replace(filled=filled).take(~covered)
+
+
+def _overlaps(drawing: Drawing, reach: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Pairs of a fill's straight edge and a stroked line along it, with the share of the edge under it."""
+    edges, strokes = (np.flatnonzero(~drawing.is_arc & kind) for kind in (drawing.filled, ~drawing.filled))
+    if not len(edges):
+        return edges, edges, np.zeros(0)
+    tree = shapely.STRtree(shapely.box(*(drawing.boxes[edges] + reach * _OUTWARD).T))
+    stroke, edge = tree.query(shapely.linestrings(drawing.ends[strokes]))
+    edge, stroke, ends = edges[edge], strokes[stroke], as_complex(drawing.ends)
+    # In a frame where the edge runs from 0 to 1.
+    local = (ends[stroke] - ends[edge, :1]) / (ends[edge, 1:] - ends[edge, :1])
+    along = local.real.clip(0, 1)
+    share, run = np.abs(along[:, 1] - along[:, 0]), np.diff(local, axis=1)
+    slope = run.imag / np.where(run.real == 0, 1e-30, run.real)
+    aside = np.abs(local.imag + (along - local.real) * slope).max(1) * drawing.lengths[edge]
+    beside = (aside < reach) & (share > 0) & (np.abs(slope[:, 0]) < 0.2)
+    return edge[beside], stroke[beside], share[beside]

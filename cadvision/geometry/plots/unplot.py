@@ -1,0 +1,72 @@
+"""From what a plotter painted to what the drafter drew."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cadvision.geometry.plots.chains import sizes
+from cadvision.geometry.plots.fills import outline_fills, without_doubles
+from cadvision.geometry.plots.fitting import fit_curves
+from cadvision.geometry.plots.hatching import find_hatching
+from cadvision.geometry.plots.joining import join_strokes
+from cadvision.geometry.plots.lettering import Lettering, find_lettering
+from cadvision.structures.drawing import Drawing
+
+FINEST, COARSEST = 0.03, 0.25
+"""The bounds of the tolerance, in points."""
+_DOTS_PER_INCH = (300, 360, 400, 600, 720, 1200)
+_SAMPLE = 5000
+
+
+class Unplotted(NamedTuple):
+    """Attributes:
+    drawing: Lines and arcs. Each has the columns of the longest piece that went into it.
+    letters: The chains that were set aside as lettering, which ``lettering`` puts into lines.
+    skipped: How many strokes were set aside, by kind.
+    """
+
+    drawing: Drawing
+    letters: Drawing
+    lettering: Lettering
+    skipped: dict[str, int]
+
+
+def unplot(plot: Drawing, tolerance: float | None = None) -> Unplotted:
+    """Outline fills, join dashes, recover arcs, and set lettering and hatching aside.
+
+    Args:
+        plot: In points on paper, in the order of painting. A ``filled`` row is a closed ring. ``source`` is
+            equal among the parts of one path, and ``layer`` tells pens apart.
+        tolerance: How far rounding may have moved a vertex. By default the plotter's step is looked for.
+    """
+    plot = plot.flatten(FINEST / 2).numbered()
+    tolerance = tolerance or plotter_step(plot)
+    chains = join_strokes(outline_fills(plot, tolerance), tolerance)
+    lettering = find_lettering(chains, tolerance)
+    lettered = lettering.line >= 0
+    dots = ~lettered & (sizes(chains) < 2 * tolerance)
+    curves = fit_curves(chains.take(~lettered & ~dots), tolerance)
+    hatched = find_hatching(curves, tolerance)
+    skipped = dict(lettering=int(lettered.sum()), hatching=int(hatched.sum() + dots.sum()))
+    return Unplotted(
+        without_doubles(curves.take(~hatched), tolerance).numbered(),
+        chains.take(lettered),
+        lettering._replace(line=lettering.line[lettered]),
+        {kind: count for kind, count in skipped.items() if count},
+    )
+
+
+def plotter_step(plot: Drawing) -> float:
+    """The grid that a printer driver rounded the straight strokes to, or ``FINEST`` if there is none."""
+    moves = np.abs(np.diff(plot.ends, axis=1)).ravel()
+    moves = moves[moves > FINEST / 2]
+    moves = moves[:: len(moves) // _SAMPLE + 1]
+    if not len(moves):
+        return FINEST
+    # A page that was scaled after plotting has a step of its own, which its shortest moves show.
+    least = moves[moves < 1.2 * moves.min()].mean()
+    for step in sorted([least, *(72 / dots for dots in _DOTS_PER_INCH)], reverse=True):
+        steps = moves / step
+        if step <= COARSEST and np.mean(np.abs(steps - np.round(steps)) < 0.1) > 0.7:
+            return max(float(step), FINEST)
+    return FINEST
