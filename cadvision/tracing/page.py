@@ -7,8 +7,9 @@ import numpy as np
 from cadvision.structures.drawing import Drawing
 from cadvision.tracing.ink import find_ink
 from cadvision.tracing.pieces import Pieces
-from cadvision.tracing.shapes import find_skew, fit_shapes, met, squared
+from cadvision.tracing.shapes import find_skew, fit_shapes, met, reading_angles, squared
 from cadvision.tracing.strokes import Chains, centre_lines, outlines, part_marks
+from cadvision.tracing.words import Words, find_words, no_words
 
 
 class Traced(NamedTuple):
@@ -17,14 +18,16 @@ class Traced(NamedTuple):
     Attributes:
         drawing: In pixels from the picture's top left corner, so the first pixel's centre is (0.5, 0.5).
         skew: How far the page is turned, in radians from +x towards +y. The drawing is turned with it.
+        words: What may be lettering, for ``read_words``. Its strokes are in the drawing too.
     """
 
     drawing: Drawing
-    skew: float = 0.0
+    skew: float
+    words: Words
 
 
-def trace_page(pixels: np.ndarray) -> Traced:
-    """Trace H×W grey or H×W×3 RGB bytes.
+def trace_page(pixels: np.ndarray, lettering: bool = False) -> Traced:
+    """Trace H×W grey or H×W×3 RGB bytes, and with ``lettering`` look for words as well.
 
     >>> page = np.full((40, 60), 255, np.uint8)
     >>> page[19:22, 10:50] = 0
@@ -36,10 +39,15 @@ def trace_page(pixels: np.ndarray) -> Traced:
     marks = part_marks(ink)
     chains = Chains.concatenate([centre_lines(marks, ink), outlines(marks, ink)])
     if not len(chains.counts):
-        return Traced(Drawing.from_lines([], y_down=True))
+        return Traced(Drawing.from_lines([], y_down=True), 0.0, no_words())
     pieces = Pieces(chains)
     pieces.grow(ink)
     shapes = fit_shapes(pieces, ink)
     skew = find_skew(shapes)
     drawing = met(squared(shapes, skew), pieces, ink).drawing()
-    return Traced(drawing.transform(ink.shrink * np.eye(2), (ink.shrink / 2, ink.shrink / 2)), skew)
+    scale = ink.shrink
+    words = find_words(pieces, reading_angles(shapes, skew)) if lettering else no_words()
+    words = words._replace(
+        centre=(words.centre + 0.5) * scale, length=words.length * scale, height=words.height * scale
+    )
+    return Traced(drawing.transform(scale * np.eye(2), (scale / 2, scale / 2)), skew, words)

@@ -1,7 +1,7 @@
 """Chains cut into straight pieces, which then grow into whole lines and arcs.
 
 Growing is one rule: two pieces whose ends face each other become one if a line or a circle fits both
-almost as well as each fits alone. It carries a line over a crossing, bends chords into an arc and joins dashes.
+almost as well as each alone. It carries a line over a crossing, bends chords into an arc and joins dashes.
 """
 
 import numpy as np

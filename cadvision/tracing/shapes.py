@@ -18,6 +18,7 @@ SQUARING = 0.45  # pixels that a line's ends may move to make it level or uprigh
 LEAST_SINE = 0.3  # of the angle at which an end is brought to meet another stroke
 SQUARE_SINE = 0.97  # of the angle at which an end parts the line that it meets
 SHORTEST_PART = 5.0  # pixels
+WING_LINE, WING_SHARE = 100.0, 0.08  # pixels of the lines that show a wing, and its share of their length
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,16 @@ def find_skew(shapes: Shapes) -> float:
     close = abs(angle - median) < np.radians(0.25)
     skew = float(np.average(angle[close], weights=weight[close]))
     return skew if abs(skew) > 1e-4 else 0.0
+
+
+def reading_angles(shapes: Shapes, skew: float) -> list[float]:
+    """The ways that lettering may run: along the page's edges, and along a turned wing of the building."""
+    chord = shapes.chord[(shapes.sweep == 0) & (shapes.length > WING_LINE)]
+    degrees = np.degrees(np.angle(chord) - skew).round().astype(int) % 90
+    lengths = np.bincount(degrees, abs(chord), 90)
+    turn = 5 + int(lengths[5:86].argmax())
+    turns = [0, turn] if lengths[turn - 1 : turn + 2].sum() > WING_SHARE * lengths.sum() else [0]
+    return [skew + float(np.radians(turn - quarter)) for turn in turns for quarter in (0, 90)]
 
 
 def squared(shapes: Shapes, skew: float) -> Shapes:

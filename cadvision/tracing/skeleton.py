@@ -12,7 +12,7 @@ _AROUND = ((0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1), (1, 0), (1, 1))
 
 
 def thin(mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Thin booleans with an empty border in place, by Guo and Hall's rule. Gives the rows and columns left."""
+    """Thin booleans with an empty border in place, by Guo and Hall's rule. Gives rows and columns."""
     flat = mask.reshape(-1).view(np.uint8)
     steps = [down * mask.shape[1] + right for down, right in _AROUND]
     active = inked = np.flatnonzero(mask)
