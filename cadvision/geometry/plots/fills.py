@@ -10,6 +10,7 @@ from cadvision.geometry.plots.chains import (
     as_pairs,
     best_in_runs,
     in_order,
+    reshaped,
     run_ids,
     with_shapes,
 )
@@ -17,6 +18,11 @@ from cadvision.structures.drawing import Drawing
 from cadvision.structures.ragged import groups
 
 _COVERED = 0.9  # of an edge, above which the strokes along it stand for it
+_HAIRLINE, _TICK = 0.8, 2.5  # points of width
+_BROAD = (
+    22.0  # points of twice the area over the outline: a wall of 0.4 m at 1:50, or a room of 1.5 m at 1:100
+)
+_OUTWARD = np.array([-1, -1, 1, 1])
 
 
 def outline_fills(drawing: Drawing, tolerance: float) -> Drawing:
@@ -62,7 +68,33 @@ def outline_fills(drawing: Drawing, tolerance: float) -> Drawing:
     return in_order(strokes, rings.take(alone), outlines)
 
 
-_OUTWARD = np.array([-1, -1, 1, 1])
+def bars_as_strokes(drawing: Drawing, tolerance: float) -> Drawing:
+    """A plotter fills a line that has a width of its own, such as a dimension's tick. Make it a line again."""
+    rows = np.flatnonzero(drawing.filled & (drawing.counts == 5))
+    corners = as_complex(drawing.vertices[drawing.offsets[rows, None] + np.arange(4)])
+    end_first = np.abs(corners[:, 1] - corners[:, 0]) < np.abs(corners[:, 2] - corners[:, 1])
+    a, b, c, d = np.where(end_first[:, None], corners, np.roll(corners, 1, axis=1)).T
+    width, along = np.abs(b - a), c - b
+    tick = (np.abs(np.sin(2 * np.angle(along))) > 0.95) & (np.abs(along) < 10 * width) & (width < _TICK)
+    bar = ((width < _HAIRLINE) | tick) & (np.abs(along) > 2 * width) & (np.abs(a + c - b - d) < 3 * tolerance)
+    stroked = as_complex(drawing.take(~drawing.filled).vertices)
+    bar &= np.isin(np.round(corners / tolerance), np.round(stroked / tolerance)).sum(1) < 2
+    middles = as_pairs(np.stack([a + b, c + d], 1)[bar] / 2).reshape(-1, 2)
+    lines = reshaped(drawing, rows[bar], middles, np.full(bar.sum(), 2))
+    lines = lines.replace(width=width[bar], filled=np.zeros(len(lines), bool))
+    return in_order(drawing.take(np.delete(np.arange(len(drawing)), rows[bar])), lines)
+
+
+def broad_fills(drawing: Drawing) -> np.ndarray:
+    """The rings around areas too wide for a wall or a column, such as a room's colour, and their holes."""
+    rows = np.flatnonzero(drawing.filled & (drawing.counts > 3))
+    rings, broad = drawing.take(rows), np.zeros(len(drawing), bool)
+    if len(rows):
+        area, patch = shapely.area(areas_of(rings)), run_ids(np.diff(rings.source) == 0)
+        greatest = area[best_in_runs(area, patch)]
+        solid = 2 * greatest - np.bincount(patch, area)  # at the least, if all the other rings are holes
+        broad[rows] = (2 * solid > _BROAD * np.bincount(patch, rings.lengths))[patch]
+    return broad
 
 
 def _parents(
@@ -81,10 +113,10 @@ def _parents(
     return np.where(np.bincount(inner, minlength=len(rings)) % 2 == 1, parent, -1)
 
 
-def without_doubles(drawing: Drawing, tolerance: float) -> Drawing:
+def without_doubles(drawing: Drawing, solid: np.ndarray, tolerance: float) -> Drawing:
     """Keep one of each set of equal primitives, and no edge of a fill that is also stroked.
 
-    The strokes that stand for such an edge count as ``filled``.
+    The strokes that stand for such an edge take its place in ``solid``, which becomes ``filled``.
     """
     if not len(drawing):
         return drawing
@@ -95,14 +127,16 @@ def without_doubles(drawing: Drawing, tolerance: float) -> Drawing:
     shape = run_ids((np.diff(keys[order], axis=0) == 0).all(1))
     # The last stroke painted is the one that shows.
     kept = order[best_in_runs(order - len(order) * drawing.filled[order], shape)]
-    filled = drawing.filled.copy()
-    filled[kept] = np.bincount(shape, drawing.filled[order]) > 0
+    filled = solid.copy()
+    filled[kept] = np.bincount(shape, solid[order]) > 0
     kept = np.sort(kept)
     drawing, filled = drawing.take(kept), filled[kept]
 
     edge, stroke, share = _overlaps(drawing, 2 * tolerance)
     covered = np.bincount(edge, share, len(drawing)) > _COVERED
-    filled[stroke[covered[edge] & (share * drawing.lengths[edge] > drawing.lengths[stroke] / 2)]] = True
+    filled[
+        stroke[(covered & filled)[edge] & (share * drawing.lengths[edge] > drawing.lengths[stroke] / 2)]
+    ] = True
     return drawing.replace(filled=filled).take(~covered)
 
 

@@ -93,7 +93,7 @@ def _merge(
 
 
 class _Spans:
-    """Runs of vertices, each measured against a line and a circle. Arrays go by span, or by their vertices."""
+    """Runs of vertices, measured against a line and a circle. Arrays go by span, or by vertex."""
 
     def __init__(self, points: np.ndarray, first: np.ndarray, last: np.ndarray, tolerance: float) -> None:
         self.first, self.chords, self.tolerance = first, last - first, tolerance

@@ -31,14 +31,13 @@ def join_strokes(drawing: Drawing, tolerance: float) -> Drawing:
     points, first, last = as_complex(drawing.vertices), drawing.offsets[:-1], drawing.offsets[1:] - 1
     leaving, entering = (points[last] - points[last - 1])[:-1], (points[first + 1] - points[first])[1:]
     gap = points[first[1:]] - points[last[:-1]]
-    crowd = meeting(points, tolerance)
-    crowd_before, crowd_after = crowd[last[:-1]], crowd[first[1:]]
+    crowd = meeting(points, tolerance)[last[:-1]]
     alike = same_pen(drawing) & ~drawing.filled[1:]
 
     bend = np.abs(turn(leaving, entering))
     smooth = bend < CORNER + slack(leaving, tolerance) + slack(entering, tolerance)
     # Two lines in line, with a third that ends between them, are a wall and a window or two cupboards.
-    junction = (bend < _STRAIGHT) & (crowd_before > 2)
+    junction = (bend < _STRAIGHT) & (crowd > 2)
     junction &= np.minimum(np.abs(leaving), np.abs(entering)) > 10 * tolerance
     touching = np.abs(gap) < tolerance / 4
 
@@ -51,7 +50,7 @@ def join_strokes(drawing: Drawing, tolerance: float) -> Drawing:
     one_path = (np.diff(drawing.source) == 0) & (drawing.source[1:] >= 0)
     dashes = _regular(gap, ahead & free, tolerance)
     dashes |= ahead & free & one_path & (np.abs(gap) < np.maximum(drawing.lengths[1:], drawing.lengths[:-1]))
-    dashes |= ahead & (np.abs(gap) < 2 * tolerance) & (crowd_before + crowd_after == 2)
+    dashes |= ahead & free & (np.abs(gap) < 2 * tolerance)
 
     run = run_ids(dashes | (alike & touching & smooth & ~junction))
     counts = np.bincount(run, drawing.counts).astype(np.int64)
@@ -75,7 +74,8 @@ def _facing_onward(drawing: Drawing, tolerance: float) -> Drawing:
 def _at_corner(drawing: Drawing, tolerance: float) -> np.ndarray:
     """N×2: whether an end is shared with a stroke that is no copy of this one."""
     ends = as_complex(drawing.ends)
-    return meeting(ends, tolerance) > meeting(ends.mean(1), tolerance)[:, None]
+    shared = meeting(ends, tolerance) > meeting(ends.mean(1), tolerance)[:, None]
+    return shared & (drawing.lengths > 2 * tolerance)[:, None]
 
 
 def _regular(gap: np.ndarray, possible: np.ndarray, tolerance: float) -> np.ndarray:

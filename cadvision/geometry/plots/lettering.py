@@ -6,15 +6,7 @@ import numpy as np
 import shapely
 
 from cadvision.geometry.groups import group_boxes
-from cadvision.geometry.plots.chains import (
-    CORNER,
-    as_complex,
-    lines_of,
-    run_ids,
-    same_pen,
-    sizes,
-    turn,
-)
+from cadvision.geometry.plots.chains import CORNER, as_complex, lines_of, run_ids, same_pen, sizes, turn
 from cadvision.structures.drawing import Drawing
 from cadvision.structures.ragged import expand
 
@@ -46,58 +38,113 @@ def find_lettering(drawing: Drawing, tolerance: float) -> Lettering:
     """Among chains, which must be in the order of painting."""
     if not len(drawing):
         return Lettering(np.zeros(0, np.int64), *np.zeros((2, 0), complex), *np.zeros((2, 0)))
-    small = sizes(drawing) < np.where(drawing.filled, MAX_LETTER, MAX_STROKED_LETTER)
-    follows = same_pen(drawing) & small[:-1] & small[1:]
-    glyph = _glyphs(drawing, run_ids(follows), tolerance)
-    opens = np.flatnonzero(np.diff(glyph, prepend=-1))
-    boxes = group_boxes(drawing.boxes, glyph)
-    line = _lines(boxes, follows[opens[1:] - 1])
-    first = np.flatnonzero(np.diff(line, prepend=-1))
-    count = np.bincount(line)
+    rows = _Rows(drawing, tolerance)
+    found = np.where(drawing.filled[rows.opens[rows.first]], rows.outlined(), rows.stroked())
+    found &= rows.small & (rows.height > LEAST_HEIGHT)
+    found &= ~rows.attached(found)
+    x0, y0, x1, y1 = rows.box.T
+    centre = (x0 + x1 + 1j * (y0 + y1)) / 2 * rows.direction
+    line = np.where(found, np.cumsum(found) - 1, -1)[rows.line[rows.glyph]]
+    return Lettering(line, centre[found], rows.direction[found], (x1 - x0)[found], rows.height[found])
 
-    middle = as_complex(boxes[:, :2] + boxes[:, 2:]) / 2
-    angle = np.angle(middle[first + count - 1] - middle[first])
-    square = np.round(angle / (np.pi / 2)) * (np.pi / 2)
-    leeway = _UPRIGHT / np.sqrt((count - 1).clip(1))
-    direction = np.exp(1j * np.where(np.abs(angle - square) < leeway, square, angle))
-    local = as_complex(drawing.vertices) * np.repeat(direction[line[glyph]].conj(), drawing.counts)
-    left, low = (np.minimum.reduceat(axis, drawing.offsets[opens]) for axis in (local.real, local.imag))
-    right, high = (np.maximum.reduceat(axis, drawing.offsets[opens]) for axis in (local.real, local.imag))
-    x0, y0, x1, y1 = group_boxes(np.column_stack([left, low, right, high]), line).T
-    height = y1 - y0
 
-    def letters(which: np.ndarray) -> np.ndarray:
-        return np.bincount(line, which)
+class _Rows:
+    """All the chains as if they were letters in lines.
 
-    ink, bends = np.bincount(glyph, drawing.lengths), np.bincount(glyph, _bends(drawing))
-    corners = np.bincount(glyph, drawing.counts - 1)
-    tall = (high - low > 0.55 * height[line]) & (right - left < 1.6 * height[line])
-    onward = np.append(True, left[1:] > (left + right)[:-1] / 2) | (np.diff(line, prepend=-1) > 0)
-    # A row of chairs or tiles is all one shape.
-    varied = np.append(False, np.abs(np.diff(ink)) > 0.03 * ink[1:] + tolerance) & (
-        np.diff(line, prepend=-1) == 0
-    )
-    in_row = (letters(tall) >= 2) & (letters(tall) >= 0.5 * count) & (letters(onward) >= 0.85 * count)
-    in_row &= letters(varied) >= 0.3 * (count - 1)
+    Attributes:
+        glyph, line: Each chain's letter, and each letter's line.
+        opens, first: Each letter's first chain, and each line's first letter.
+        left, low, right, high: Each letter's sides, with its line turned to run along x, as in ``box``.
+    """
 
-    filled = drawing.filled[opens]
-    slender = _slender(drawing, glyph, ink, np.maximum(right - left, high - low))
-    outlined = (letters(slender & (bends >= 6)) >= (count / 8).clip(1)) & small[opens[first]]
-    outlined |= in_row & (letters(slender & (corners >= 8)) >= (count / 2).clip(2))
+    def __init__(self, drawing: Drawing, tolerance: float) -> None:
+        self.drawing, self.tolerance = drawing, tolerance
+        small = sizes(drawing) < np.where(drawing.filled, MAX_LETTER, MAX_STROKED_LETTER)
+        follows = same_pen(drawing) & small[:-1] & small[1:]
+        self.glyph = _glyphs(drawing, run_ids(follows), tolerance)
+        self.opens = np.flatnonzero(np.diff(self.glyph, prepend=-1))
+        boxes = group_boxes(drawing.boxes, self.glyph)
+        self.line = _lines(boxes, follows[self.opens[1:] - 1])
+        self.first = np.flatnonzero(np.diff(self.line, prepend=-1))
+        self.count, self.small = np.bincount(self.line), small[self.opens[self.first]]
 
-    base = np.where(drawing.y_down, y1, y0)
-    standing = tall & (np.abs(np.where(drawing.y_down, high, low) - base[line]) < 0.35 * height[line])
-    written = standing & (corners >= 2) & (ink > 1.3 * (high - low)) & (ink < 8 * height[line])
-    closed = np.abs(np.diff(as_complex(drawing.ends))[:, 0]) < tolerance
-    boxy = np.bincount(glyph, closed & (drawing.counts <= 5)) > 0
-    stroked = in_row & (letters(written & ~boxy) >= (0.4 * count).clip(2)) & (height < MAX_STROKED_LETTER)
-    stroked &= letters(np.bincount(glyph, ~closed) > 0) > 0
-    stroked &= letters(np.bincount(glyph, _attached(drawing, line[glyph], stroked, tolerance))) == 0
+        middle = as_complex(boxes[:, :2] + boxes[:, 2:]) / 2
+        angle = np.angle(middle[self.first + self.count - 1] - middle[self.first])
+        square = np.round(angle / (np.pi / 2)) * (np.pi / 2)
+        upright = np.abs(angle - square) < _UPRIGHT / np.sqrt((self.count - 1).clip(1))
+        self.direction = np.exp(1j * np.where(upright, square, angle))
+        back = np.repeat(self.direction[self.line[self.glyph]].conj(), drawing.counts)
+        self.local, starts = as_complex(drawing.vertices) * back, drawing.offsets[self.opens]
+        axes = self.local.real, self.local.imag
+        self.left, self.low = (np.minimum.reduceat(axis, starts) for axis in axes)
+        self.right, self.high = (np.maximum.reduceat(axis, starts) for axis in axes)
+        self.box = group_boxes(np.column_stack([self.left, self.low, self.right, self.high]), self.line)
+        self.height = self.box[:, 3] - self.box[:, 1]
 
-    found = np.where(filled[first], outlined, stroked & (height > LEAST_HEIGHT))
-    number = np.where(found, np.cumsum(found) - 1, -1)
-    centre = (x0 + x1 + 1j * (y0 + y1)) / 2 * direction
-    return Lettering(number[line[glyph]], centre[found], direction[found], (x1 - x0)[found], height[found])
+        self.ink, self.edges = self.by_letter(drawing.lengths), self.by_letter(drawing.counts - 1)
+        self.wide, self.rise = self.right - self.left, self.high - self.low
+        self.tall = (self.rise > 0.55 * self.height[self.line]) & (self.wide < 1.6 * self.height[self.line])
+
+    def by_letter(self, values: np.ndarray) -> np.ndarray:
+        return np.bincount(self.glyph, values)
+
+    def by_line(self, values: np.ndarray) -> np.ndarray:
+        return np.bincount(self.line, values)
+
+    def pairs(self, which: np.ndarray) -> np.ndarray:
+        """For each line, the share of its pairs of successive letters that are marked."""
+        return self.by_line(np.append(False, which & (np.diff(self.line) == 0))) / (self.count - 1).clip(1)
+
+    def in_row(self) -> np.ndarray:
+        onward = self.left[1:] > self.right[:-1] - 0.3 * np.minimum(self.wide[:-1], self.wide[1:])
+        return (self.by_line(self.tall) >= (self.count / 2).clip(2)) & (self.pairs(onward) >= 0.8)
+
+    def slanted(self) -> np.ndarray:
+        """For each letter, how much of its ink runs neither along its line nor across it."""
+        step, row = np.diff(self.local), expand(self.drawing.counts)[0]
+        oblique = (np.diff(row) == 0) & (np.abs(np.sin(2 * np.angle(step))) > 0.3)
+        return self.by_letter(
+            np.bincount(row[1:], np.abs(step) * oblique, len(self.drawing))
+        ) / self.ink.clip(1e-9)
+
+    def outlined(self) -> np.ndarray:
+        """A letter's outline is longer than a convex shape's. A column's or an arrowhead's is not."""
+        rings = np.flatnonzero(self.drawing.filled)
+        around = np.zeros(len(self.drawing))
+        around[rings] = shapely.length(shapely.convex_hull(lines_of(self.drawing.take(rings))))
+        slender = (self.ink > 1.1 * np.maximum.reduceat(around, self.opens)) & (self.edges >= 8)
+        slender &= self.ink < 16 * np.maximum(self.wide, self.rise)
+        flowing = slender & ((self.by_letter(_bends(self.drawing)) >= 6) | (self.slanted() > 0.3))
+        washer = (self.count == 1) & (np.abs(self.wide - self.rise) < 0.02 * self.wide)[self.first]
+        curly = (self.by_line(flowing) >= (self.count / 8).clip(1)) & ~washer
+        return curly | (self.in_row() & (self.by_line(slender) >= (self.count / 2).clip(2)))
+
+    def stroked(self) -> np.ndarray:
+        """Unlike a row of chairs or pillows, letters differ, and have slants and bows."""
+        height = self.height[self.line]
+        below = (
+            self.box[self.line, 3] - self.high if self.drawing.y_down else self.low - self.box[self.line, 1]
+        )
+        written = self.tall & (below < 0.35 * height) & (self.edges >= 2)
+        written &= (self.ink > 1.1 * self.rise) & (self.ink < 6 * height)
+        varied = self.pairs(np.abs(np.diff(self.ink)) > 0.03 * self.ink[1:] + self.tolerance)
+        likely = self.in_row() & (varied >= 0.3) & (self.height < MAX_STROKED_LETTER)
+        likely &= self.by_line(written) >= (0.5 * self.count).clip(2)
+        likely &= self.by_line(written & (self.slanted() > 0.15)) >= 0.3 * self.by_line(written)
+        # Two shapes side by side may be anything, unless a longer line has their pen and their height.
+        pen = self.drawing.layer[self.opens[self.first]]
+        style = pen + 1j * np.round(np.log(self.height.clip(LEAST_HEIGHT)) / 0.1)
+        known = style[likely & (self.by_line(written) >= 3)]
+        return likely & np.isin(style, np.add.outer(known, [-1j, 0, 1j]))
+
+    def attached(self, likely: np.ndarray) -> np.ndarray:
+        """The likely lines that share a corner with other strokes, and so are parts of a symbol or a wall."""
+        drawing, line = self.drawing, self.line[self.glyph]
+        inside = likely[line]
+        others = as_complex(drawing.ends[~inside & ~drawing.filled])
+        corners = as_complex(drawing.take(inside).vertices)
+        shared = np.isin(*(np.round(points / self.tolerance * 4) for points in (corners, others)))
+        return np.bincount(np.repeat(line[inside], drawing.counts[inside]), shared, len(likely)) >= 2
 
 
 def _glyphs(drawing: Drawing, run: np.ndarray, tolerance: float) -> np.ndarray:
@@ -140,22 +187,3 @@ def _bends(drawing: Drawing) -> np.ndarray:
     step, row = np.diff(as_complex(drawing.vertices)), expand(drawing.counts)[0]
     angle = np.abs(turn(step[:-1], step[1:]))
     return np.bincount(row[2:], (row[:-2] == row[2:]) & (angle > 0.02) & (angle < CORNER), len(drawing))
-
-
-def _slender(drawing: Drawing, glyph: np.ndarray, ink: np.ndarray, size: np.ndarray) -> np.ndarray:
-    """Whether an outline is longer than a convex shape's, as a letter's is and a column's is not."""
-    rows = np.flatnonzero(drawing.filled)
-    around = np.zeros(len(drawing))
-    around[rows] = shapely.length(shapely.convex_hull(lines_of(drawing.take(rows))))
-    return (ink > 1.1 * np.maximum.reduceat(around, np.flatnonzero(np.diff(glyph, prepend=-1)))) & (
-        ink < 16 * size
-    )
-
-
-def _attached(drawing: Drawing, line: np.ndarray, likely: np.ndarray, tolerance: float) -> np.ndarray:
-    """The chains of likely lines that end where a chain outside them does. Such are parts of a symbol."""
-    cells = np.round(as_complex(drawing.ends) / tolerance * 4)
-    inside = likely[line]
-    attached = np.zeros(len(drawing), bool)
-    attached[inside] = np.isin(cells[inside], cells[~inside]).any(1)
-    return attached

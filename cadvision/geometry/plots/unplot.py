@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cadvision.geometry.plots.chains import sizes
-from cadvision.geometry.plots.fills import outline_fills, without_doubles
+from cadvision.geometry.plots.fills import bars_as_strokes, broad_fills, outline_fills, without_doubles
 from cadvision.geometry.plots.fitting import fit_curves
 from cadvision.geometry.plots.hatching import find_hatching
 from cadvision.geometry.plots.joining import join_strokes
@@ -15,14 +15,16 @@ from cadvision.structures.drawing import Drawing
 FINEST, COARSEST = 0.03, 0.25
 """The bounds of the tolerance, in points."""
 _DOTS_PER_INCH = (300, 360, 400, 600, 720, 1200)
-_SAMPLE = 5000
+_SAMPLED = (1.0, 30.0)  # points: many steps long, yet too few for an error in the step to add up
 
 
 class Unplotted(NamedTuple):
-    """Attributes:
-    drawing: Lines and arcs. Each has the columns of the longest piece that went into it.
-    letters: The chains that were set aside as lettering, which ``lettering`` puts into lines.
-    skipped: How many strokes were set aside, by kind.
+    """What was drawn, and what was set aside.
+
+    Attributes:
+        drawing: Lines and arcs. Each has the columns of the longest piece that went into it.
+        letters: The chains that were set aside as lettering, which ``lettering`` puts into lines.
+        skipped: How many strokes were set aside, by kind.
     """
 
     drawing: Drawing
@@ -45,11 +47,13 @@ def unplot(plot: Drawing, tolerance: float | None = None) -> Unplotted:
     lettering = find_lettering(chains, tolerance)
     lettered = lettering.line >= 0
     dots = ~lettered & (sizes(chains) < 2 * tolerance)
-    curves = fit_curves(chains.take(~lettered & ~dots), tolerance)
+    drawn = bars_as_strokes(chains.take(~lettered & ~dots).numbered(), tolerance).numbered()
+    curves = fit_curves(drawn, tolerance)
+    solid = (drawn.filled & ~broad_fills(drawn))[curves.id]
     hatched = find_hatching(curves, tolerance)
     skipped = dict(lettering=int(lettered.sum()), hatching=int(hatched.sum() + dots.sum()))
     return Unplotted(
-        without_doubles(curves.take(~hatched), tolerance).numbered(),
+        without_doubles(curves.take(~hatched), solid[~hatched], tolerance).numbered(),
         chains.take(lettered),
         lettering._replace(line=lettering.line[lettered]),
         {kind: count for kind, count in skipped.items() if count},
@@ -60,13 +64,13 @@ def plotter_step(plot: Drawing) -> float:
     """The grid that a printer driver rounded the straight strokes to, or ``FINEST`` if there is none."""
     moves = np.abs(np.diff(plot.ends, axis=1)).ravel()
     moves = moves[moves > FINEST / 2]
-    moves = moves[:: len(moves) // _SAMPLE + 1]
-    if not len(moves):
+    sample = moves[(moves > _SAMPLED[0]) & (moves < _SAMPLED[1])]
+    if not len(sample):
         return FINEST
     # A page that was scaled after plotting has a step of its own, which its shortest moves show.
     least = moves[moves < 1.2 * moves.min()].mean()
     for step in sorted([least, *(72 / dots for dots in _DOTS_PER_INCH)], reverse=True):
-        steps = moves / step
+        steps = sample / step
         if step <= COARSEST and np.mean(np.abs(steps - np.round(steps)) < 0.1) > 0.7:
             return max(float(step), FINEST)
     return FINEST

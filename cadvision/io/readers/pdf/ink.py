@@ -7,7 +7,7 @@ import numpy as np
 import pypdfium2.raw as pdfium
 import shapely
 
-from cadvision.geometry.plots.chains import areas_of, lines_of
+from cadvision.geometry.plots.chains import areas_of, in_order, lines_of, with_shapes
 from cadvision.geometry.plots.covering import clipped, unmasked
 from cadvision.io.readers.limits import check_size
 from cadvision.io.readers.pdf import native
@@ -19,6 +19,7 @@ from cadvision.structures.drawing import Drawing
 _SAME_COLOUR = 6  # of 255
 _GROUND = 0.9  # of the page, above which a fill is its background
 _OPAQUE = 250
+_BAND = 4.1  # points of width, above the widest drafting pen: such a stroke is a wall, with two faces
 _ERASER = 1.0  # points of width, from which a stroke in the ground's colour is a mask
 
 
@@ -45,23 +46,34 @@ def ink_of(contents: Contents) -> Ink:
 
     path = chains.source
     # Drivers stroke the triangles of a fill in its own colour, to hide the seams.
-    seam = (fill == stroke).all(1)[path] & (chains.counts > 2) & (chains.counts <= 5)
+    seam = (fill == stroke).all(1)[path] & (chains.counts > 2)
     rings, lines = closed(chains.take(fill[path, 3] > 0)), chains.take((stroke[path, 3] > 0) & ~seam)
     plot = Drawing.concatenate([rings, lines.replace(width=width[lines.source])])
     plot = plot.take(np.argsort(plot.source, kind="stable")).numbered()
+    wide = (plot.width >= _BAND) & (plot.lengths > 0)
+    plot = in_order(plot.take(~wide), _bands(plot.take(wide), paths.handle))
     plot, outside = clipped(plot, contents.windows, paths.window[plot.source])
 
-    colour = np.where(plot.filled[:, None], fill[plot.source], stroke[plot.source])
+    colour = np.where((plot.filled & (plot.width == 0))[:, None], fill[plot.source], stroke[plot.source])
     keys, pen = np.unique(
         paths.layer[plot.source] << 24 | colour[:, :3] @ (1 << 16, 1 << 8, 1), return_inverse=True
     )
-    plot = plot.replace(layer=pen, y_down=True)
+    plot = plot.replace(layer=pen, width=plot.width * ~plot.filled, y_down=True)
     backdrop = _backdrops(plot, contents.windows[0].area)
     ground = colour[backdrop][-1, :3] if backdrop.any() else 255
     blank = (np.abs(colour[:, :3] - ground) <= _SAME_COLOUR).all(1) & ~backdrop
     masks = plot.take(blank & (colour[:, 3] >= _OPAQUE) & (plot.filled | (plot.width >= _ERASER)))
     plot, masked = unmasked(plot.take(~blank & ~backdrop), *_mask_areas(masks))
     return Ink(plot, keys >> 24, Counter({"clipped": outside, "masked": masked}))
+
+
+def _bands(strokes: Drawing, handles: np.ndarray) -> Drawing:
+    """Strokes as the rings around them."""
+    flat = native.each("PageObj_GetLineCap", handles[strokes.source].tolist()) == pdfium.FPDF_LINECAP_BUTT
+    bands = lines_of(strokes)
+    for rows, cap in ((flat, "flat"), (~flat, "square")):
+        bands[rows] = shapely.buffer(bands[rows], strokes.width[rows] / 2, cap_style=cap, join_style="mitre")
+    return with_shapes(strokes.replace(filled=np.ones(len(strokes), bool)), np.arange(len(strokes)), bands)
 
 
 def _backdrops(plot: Drawing, page_area: float) -> np.ndarray:
