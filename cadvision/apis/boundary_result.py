@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from cadvision.io.files import whole_file
 from cadvision.io.formats import BOUNDARY_ENDINGS, chosen_formats
+from cadvision.io.readers.image.levels import stretched
 from cadvision.io.writers.curves import write_curves_dxf, write_curves_svg
 from cadvision.io.writers.png import write_png
 from cadvision.models.boundaries import BoundaryAttention
@@ -19,6 +21,22 @@ from cadvision.structures.junction_field import JunctionField
 
 WHITE_DISTANCE = 16  # pixels
 WHITE_DEVIATION = 0.5  # the most that values between 0 and 1 can have
+NARROWEST_VISIBLE = 0.25  # of black to white; 12 bits in 16 fill a sixteenth at most
+
+
+class Original(NamedTuple):
+    """What the smoothed image takes from the input besides the field.
+
+    Attributes:
+        deep: Whether it has over 8 bits.
+        range: Its lowest and highest value, outliers aside.
+        outliers: The rows and columns of hot pixels and the like, whose ``colors`` the network did not see.
+    """
+
+    deep: bool
+    range: tuple[float, float]
+    outliers: tuple[np.ndarray, ...]
+    colors: np.ndarray
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,6 +50,8 @@ class BoundaryResult:
     scale: int
     _maps: FieldMaps
     _model: BoundaryAttention
+    _original: Original
+    warnings: Sequence[str] = ()
 
     @property
     def field(self) -> JunctionField:
@@ -46,7 +66,17 @@ class BoundaryResult:
     @cached_property
     def smooth(self) -> np.ndarray:
         """H×W×3 RGB, smoothed up to the boundaries but not across them."""
-        return self._maps.smooth(self.scale)
+        height, width = self._maps.shape
+        rows, columns = self._original.outliers
+        cells = self._maps.smooth(self.scale).reshape(height, self.scale, width, self.scale, 3)
+        cells[rows, :, columns] = self._original.colors[:, None, None]
+        return cells.reshape(height * self.scale, width * self.scale, 3)
+
+    @property
+    def smooth_range(self) -> tuple[float, float]:
+        """The values of ``smooth`` that are black and white in its PNG file."""
+        low, high = self._original.range
+        return (low, high) if self._original.deep and 0 < high - low < NARROWEST_VISIBLE else (0.0, 1.0)
 
     @cached_property
     def distance(self) -> np.ndarray:
@@ -71,7 +101,7 @@ class BoundaryResult:
         """Write any of png, npz, svg, dxf, maps and field, and return the files."""
         writers: dict[str, Callable[[Path], None]] = {
             ".boundaries.png": lambda path: write_png(path, self.boundaries),
-            ".smooth.png": lambda path: write_png(path, self.smooth),
+            ".smooth.png": self._write_smooth,
             ".npz": self._write_npz,
             ".boundaries.svg": lambda path: write_curves_svg(path, self.curves, self._maps.shape, self.scale),
             ".boundaries.dxf": lambda path: write_curves_dxf(path, self.curves, self._maps.shape),
@@ -88,6 +118,9 @@ class BoundaryResult:
             writers[ending](written[-1])
         return written
 
+    def _write_smooth(self, path: Path) -> None:
+        write_png(path, stretched(self.smooth, *self.smooth_range), self._original.deep)
+
     def _write_npz(self, path: Path) -> None:
         field = self.field
         assert field.windows is not None
@@ -101,6 +134,7 @@ class BoundaryResult:
                 patch_size=field.grid.size,
                 window_sizes=field.grid.window_sizes,
                 scale=self.scale,
+                smooth_range=self.smooth_range,
                 boundaries=self.boundaries,
                 distance=self.distance,
                 disagreement=self.disagreement,

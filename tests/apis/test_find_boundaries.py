@@ -2,6 +2,7 @@ import ezdxf
 import numpy as np
 import pytest
 import shapely
+import tifffile
 import torch
 from lxml import etree
 from scipy.spatial import KDTree
@@ -140,3 +141,36 @@ def test_scores_on_the_authors_shapes(external_data, level, least):
         for s in samples
     ]
     assert summarize(np.array(counts))["ODS"] >= least
+
+
+@pytest.fixture(scope="module")
+def faint():
+    """A disc of radius 20, in 12 bits of 16."""
+    disc = np.hypot(*np.mgrid[-50:50, -50:50]) < 20
+    return (400 + 300 * disc + np.random.default_rng(0).normal(0, 40, disc.shape)).astype(np.uint16)
+
+
+@pytest.mark.parametrize(
+    ("place", "value"), [(np.s_[3, 3], 65535), (np.s_[2:5, 2:40], 4095)], ids=["hot pixel", "scale bar"]
+)
+def test_an_outlier_changes_nothing_elsewhere(faint, place, value):
+    spoilt = faint.copy()
+    spoilt[place] = value
+    clean, found = cadvision.find_boundaries(faint), cadvision.find_boundaries(spoilt)
+    assert clean.boundaries[25:75, 25:75].sum() > 60
+    assert abs(found.distance - clean.distance)[clean.distance < 3].max() < 0.1
+    assert found.smooth[place] == pytest.approx(value / 65535)
+
+
+def test_a_deep_image_is_smoothed_in_16_bits_that_can_be_seen(faint, tmp_path):
+    result = cadvision.find_boundaries(faint)
+    written, (low, high) = read_image(result.save(tmp_path)[1]), result.smooth_range
+    assert written[50, 50, 0] - written[5, 5, 0] > 0.4
+    assert low + written * (high - low) == pytest.approx(result.smooth, abs=0.05 / 65535)
+
+
+def test_further_pages_are_never_dropped_silently(faint, tmp_path):
+    tifffile.imwrite(tmp_path / "stack.tif", np.stack([0 * faint, faint]))
+    with pytest.warns(UserWarning, match="first of 2 pages"):
+        assert not cadvision.find_boundaries(tmp_path / "stack.tif").boundaries.any()
+    assert cadvision.find_boundaries(tmp_path / "stack.tif", page=2).boundaries.sum() > 60
