@@ -1,5 +1,5 @@
 """Importing this registers the built-in stages."""
 
-from cadvision.analysis import measuring, scale, spotting
+from cadvision.analysis import edits, measuring, scale, spotting
 
-__all__ = ["measuring", "scale", "spotting"]
+__all__ = ["edits", "measuring", "scale", "spotting"]

@@ -1,15 +1,17 @@
 """What spotting returns."""
 
+import zlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from pkgutil import resolve_name
 
-from cadvision.errors import CadvisionError
 from cadvision.io.formats import chosen_formats
-from cadvision.io.writers import DEFAULT_SPOT_FORMATS, SPOT_FORMATS
+from cadvision.io.output_folder import OutputFolder
+from cadvision.io.writers import DEFAULT_SPOT_FORMATS, JOINT_NAMES, SPOT_FORMATS, Format, write_joint
 from cadvision.structures.drawing import Drawing
 from cadvision.structures.plan import Plan
 from cadvision.structures.scale import Scale
+from cadvision.structures.summary import Summary
 from cadvision.structures.symbols import Symbol
 from cadvision.structures.totals import Total
 from cadvision.structures.view import View
@@ -55,14 +57,30 @@ class SpotResult:
     def save(
         self, folder: str | Path, formats: str | Iterable[str] = DEFAULT_SPOT_FORMATS, name: str | None = None
     ) -> list[Path]:
-        """Write each format's files and list them. ``name`` replaces the source's stem in theirs."""
-        sheet = self.plan.sheet
-        stem = (name or self.source.stem) + (f".p{sheet.page}" if sheet.pages > 1 else "")
-        chosen = [SPOT_FORMATS[kind] for kind in chosen_formats(formats, SPOT_FORMATS)]
-        files = {row.writer: [Path(folder, stem + ending) for ending in row.endings] for row in chosen}
-        written = [path for paths in files.values() for path in paths]
-        if self.source.resolve() in (path.resolve() for path in written):
-            raise CadvisionError(f"{self.source}: would be overwritten by its result. Choose another name.")
-        for writer, paths in files.items():
-            resolve_name(writer)(self.plan, *paths)
-        return written
+        """Write each format's files and list them. ``name`` replaces the source's stem in theirs.
+
+        Only what was written for the same source is replaced. Otherwise the name gets a number.
+        """
+        kinds, out = chosen_formats(formats, SPOT_FORMATS), OutputFolder(folder, JOINT_NAMES)
+        _, written = self.save_into(out, kinds, name)
+        return written + write_joint(
+            kinds, [Summary.of(self.plan)], [], out, [self.source / (name or "")], []
+        )
+
+    def save_into(
+        self, folder: OutputFolder, kinds: Iterable[str], name: str | None = None
+    ) -> tuple[str, list[Path]]:
+        """Write the files that are this sheet's alone, and return their name and their paths."""
+        rows, sheet = [SPOT_FORMATS[kind] for kind in kinds if SPOT_FORMATS[kind].endings], self.plan.sheet
+
+        def files(name: str, rows: Iterable[Format] = rows) -> list[str]:
+            return [name + sheet.page_suffix + ending for row in rows for ending in row.endings]
+
+        with folder.results(self.source, files, self._answer(), sheet.page, name) as name:
+            for row in rows:
+                resolve_name(row.writer)(self.plan, *(folder.path / file for file in files(name, [row])))
+        return name, [folder.path / file for file in files(name)]
+
+    def _answer(self) -> str:
+        labels = zlib.crc32(self.drawing.symbol.tobytes(), zlib.crc32(self.drawing.label.tobytes()))
+        return repr((labels, self.scale, self.views, [room.name for room in self.plan.rooms]))

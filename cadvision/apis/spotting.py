@@ -3,7 +3,9 @@
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
+from cadvision.analysis.edits_matching import EditsSource, edits_for
 from cadvision.analysis.pipeline import PHASES, Pipeline
 from cadvision.analysis.request import Request
 from cadvision.apis.spot_result import SpotResult
@@ -12,6 +14,7 @@ from cadvision.engine.catalog import CONFIGS
 from cadvision.errors import CadvisionError, UsageError
 from cadvision.io.formats import DEFAULT_SPOT_MODEL
 from cadvision.io.readers import page_numbers, read_sheet
+from cadvision.io.readers.rules import Rules, read_rules
 from cadvision.structures.drawing import Drawing
 from cadvision.structures.plan import Plan
 from cadvision.structures.sheet import Sheet
@@ -44,6 +47,9 @@ class SpottingInferencer:
         *,
         page: int | None = None,
         ignore_names: bool = False,
+        all_views: bool = False,
+        rules: str | Path | Rules | None = None,
+        edits: EditsSource = (),
         phases: Sequence[str] = PHASES,
     ) -> SpotResult:
         """Spot one sheet: a file, one page of a file, a ``Sheet`` or a ``Drawing``.
@@ -54,6 +60,9 @@ class SpottingInferencer:
             progress: Called with the tiles done and the tiles in all.
             page: From 1. A file of several pages needs it.
             ignore_names: Take classes from geometry alone.
+            all_views: Take the whole sheet for one plan, sections and legends too.
+            rules: A rules file. What it names outranks the model.
+            edits: Files of corrections saved from the viewer, one for each page.
             phases: Which of the config's ``stages`` to run.
         """
         if isinstance(source, str | os.PathLike):
@@ -62,8 +71,11 @@ class SpottingInferencer:
             sheet, path = source if isinstance(source, Sheet) else Sheet(source), Path("drawing")
         else:
             raise UsageError(f"Give one path or Drawing at a time, not a {type(source).__name__}.")
-        request = Request(self.model, units, ignore_names, progress)
+        rules = rules if rules is None or isinstance(rules, Rules) else read_rules(rules)
         try:
+            request = Request(
+                self.model, units, ignore_names, progress, all_views, rules, edits_for(sheet, edits)
+            )
             return SpotResult(self.pipeline(Plan.of(sheet, path.name), request, phases), path)
         except UsageError:
             raise
@@ -71,10 +83,10 @@ class SpottingInferencer:
             raise CadvisionError(f"{path}: {error}") from error
 
     def each_page(
-        self, path: str | Path, pages: Collection[int] | None = None, units: str | float | None = None
+        self, path: str | Path, pages: Collection[int] | None = None, **options: Any
     ) -> Iterator[SpotResult]:
         """A result for every page, or for these. Each is read only when it is asked for."""
-        return (self(path, units, page=page) for page in page_numbers(path, pages))
+        return (self(path, page=page, **options) for page in page_numbers(path, pages))
 
 
 def _only_page(path: str | Path, page: int | None) -> int:
@@ -90,10 +102,8 @@ def spot(
     model: str | Path = DEFAULT_SPOT_MODEL,
     weights: str | Path | None = None,
     device: str = "cpu",
-    *,
-    page: int | None = None,
-    ignore_names: bool = False,
+    **options: Any,
 ) -> SpotResult:
     """Find the symbols on one sheet. See :class:`SpottingInferencer` for the arguments."""
     inferencer = inferencer_for(SpottingInferencer, model, weights, device)
-    return inferencer(source, units, page=page, ignore_names=ignore_names)
+    return inferencer(source, units, **options)

@@ -5,26 +5,20 @@ import gc
 import os
 import re
 import sys
-from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, count
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
+from cadvision.cli import terminal
+from cadvision.cli.inputs import nothing_to_read
 from cadvision.errors import CadvisionError, UsageError
 from cadvision.io.formats import chosen_formats
+from cadvision.io.output_folder import OutputFolder
 from cadvision.structures.units import METRES
 
 Progress = Callable[[int, int], None]
 """Called with the steps done and the steps in all."""
-
-
-class Job(NamedTuple):
-    """An input, and the stem of its results."""
-
-    path: Path
-    name: str
 
 
 def add_arguments(
@@ -52,7 +46,7 @@ def add_arguments(
 
 
 def add_sheet_options(parser: argparse.ArgumentParser) -> None:
-    """Add ``units`` and ``pages`` (a set)."""
+    """Add ``units``, ``pages`` (a set) and ``all_views``."""
 
     def pages(text: str) -> set[int]:
         spans = [
@@ -70,6 +64,9 @@ def add_sheet_options(parser: argparse.ArgumentParser) -> None:
         "(default: inferred)",
     )
     parser.add_argument("--pages", type=pages, metavar="LIST", help="of a PDF or TIFF, such as 2,5-7")
+    parser.add_argument(
+        "--all-views", action="store_true", help="take the whole sheet for one plan, sections and legends too"
+    )
 
 
 def add_paths(parser: argparse.ArgumentParser) -> None:
@@ -77,61 +74,17 @@ def add_paths(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="the folder for the results")
 
 
-def find_jobs(
-    inputs: Sequence[Path],
-    suffixes: Collection[str],
-    out: Path,
-    endings: Collection[str],
-    deep: bool = False,
-    reserved: Collection[str] = (),
-) -> list[Job]:
-    """List the files and name their results, so that none overwrites an input or another result.
-
-    Args:
-        suffixes: What to take from a folder, in lower case, such as ``.dxf``.
-        endings: What the command may add to a name, such as ``.spotted.svg``.
-        deep: Whether to look into subfolders.
-        reserved: Other files that the command writes, in lower case.
-    """
+def output_folder(out: Path, inputs: Sequence[Path], reserved: Collection[str] = ()) -> OutputFolder:
     if os.path.isfile(out):
         raise UsageError(f"{out}: is a file. Give --out a folder.")
-    out = out.resolve()
-    files: dict[Path, Path] = {}
-    for given in inputs:
-        found = files_in(given, suffixes, deep)
-        fresh = [f for f in found if not (f.name.endswith(tuple(endings)) and f.parent.resolve() == out)]
-        for path in fresh or [given]:
-            files.setdefault(path.resolve(), path)
-
-    # Compared without case, as on Windows and macOS.
-    taken = {path.name.casefold() for path in files if path.parent == out} | set(reserved)
-    stems = Counter(path.stem.casefold() for path in files.values())
-    names = {}
-    for path in sorted(files.values(), key=lambda path: stems[path.stem.casefold()] > 1):
-        for name in chain([path.stem], (f"{path.stem}-{number}" for number in count(2))):
-            results = {f"{name}{ending}".casefold() for ending in endings}
-            if not results & taken:
-                taken |= results
-                names[path] = name
-                break
-    return [Job(path, names[path]) for path in files.values()]
+    return OutputFolder(out, reserved, inputs)
 
 
-def files_in(folder: Path, suffixes: Collection[str], deep: bool = False) -> list[Path]:
-    """Empty for anything but a folder."""
-    if not os.path.isdir(folder):
-        return []
-    paths = sorted(folder.rglob("*") if deep else folder.glob("*"))
-    return [p for p in paths if p.suffix.lower() in suffixes and not p.name.startswith(".") and p.is_file()]
-
-
-def _nothing_to_read(folder: Path) -> CadvisionError:
-    kinds = Counter("folder" if p.is_dir() else p.suffix.lower() or "other" for p in folder.glob("[!.]*"))
-    found = ", ".join(f"{number:,} {kind}" for kind, number in kinds.most_common(5)) or "nothing"
-    return CadvisionError(
-        f"{folder}: holds no file that this command reads (found: {found}). "
-        "Name the subfolders, or name a file to learn how to convert it."
-    )
+def explain_name(path: Path, name: str) -> None:
+    if name != path.stem:
+        terminal.fact(
+            "note", f"named {name}, since a file for {path.stem} there is another input's or your own"
+        )
 
 
 @contextmanager
@@ -145,25 +98,50 @@ def starting_up() -> Iterator[None]:
         gc.enable()
 
 
-def run_jobs(jobs: Sequence[Job], work: Callable[[Job, Progress], None]) -> int:
-    """Do every job that can be done, name those that cannot, and return the exit status."""
-    failures = 0
-    for number, job in enumerate(jobs, 1):
-        try:
-            if os.path.isdir(job.path):
-                raise _nothing_to_read(job.path)
-            title = job.path.name + (f" ({number}/{len(jobs)})" if len(jobs) > 1 else "")
-            with progress_bar(title) as progress:
-                work(job, progress)
-        except UsageError:
+def run_pages(
+    paths: Sequence[Path], work: Callable[[Path, int, Progress], None], pages: Callable[[Path], Sequence[int]]
+) -> list[str]:
+    """Do every page that can be done, say why the others cannot, and return their names."""
+    failed: list[str] = []
+    attempts = 0
+    for number, path in enumerate(paths, 1):
+        numbers: Sequence[int] = ()
+        with _going_on(path, path.name, failed):
+            if os.path.isdir(path):
+                raise nothing_to_read(path)
+            numbers = pages(path)
+        attempts += len(numbers) or 1
+        for page in numbers:
+            name = path.name + f", page {page}" * (len(numbers) > 1)
+            title = name + f" ({number}/{len(paths)})" * (len(paths) > 1)
+            with _going_on(path, name, failed), progress_bar(title) as progress:
+                work(path, page, progress)
+    if failed and attempts > 1:
+        print(f"{len(failed)} of {attempts} inputs failed.", file=sys.stderr)
+    return failed
+
+
+@contextmanager
+def _going_on(path: Path, name: str, failed: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except UsageError:
+        raise
+    except Exception as error:
+        if not isinstance(error, CadvisionError) and not _is_out_of_memory(error):
             raise
-        except (CadvisionError, MemoryError) as error:
-            short = f"{job.path}: needs more memory than is free. Split it, or close other programs."
-            print(f"error: {short if isinstance(error, MemoryError) else error}", file=sys.stderr)
-            failures += 1
-    if failures and len(jobs) > 1:
-        print(f"{failures} of {len(jobs)} inputs failed.", file=sys.stderr)
-    return int(failures > 0)
+        short = f"{path}: needs more memory than is free. Split it, or close other programs."
+        message = f"error: {error if isinstance(error, CadvisionError) else short}"
+        print(terminal.printable(message + f" ({name})" * (name != path.name)), file=sys.stderr)
+        failed.append(name.encode(errors="replace").decode())
+
+
+def _is_out_of_memory(error: Exception) -> bool:
+    """PyTorch, OpenCV and GEOS each say so in words of their own."""
+    words = (
+        r"(?i)out of memory|(can't|cannot|failed to) allocate|not enough memory|insufficient memory|bad_alloc"
+    )
+    return isinstance(error, MemoryError) or bool(re.search(words, str(error)))
 
 
 @contextmanager

@@ -1,8 +1,10 @@
 """``cadvision boundaries``."""
 
 import argparse
+from pathlib import Path
 
-from cadvision.cli import batch
+from cadvision.cli import batch, terminal
+from cadvision.cli.inputs import find_inputs
 from cadvision.io.formats import BOUNDARY_ENDINGS, DEFAULT_BOUNDARY_MODEL, MAX_SCALE, check_scale
 
 
@@ -22,12 +24,17 @@ def run(args: argparse.Namespace) -> int:
         from cadvision.apis.boundaries import BoundaryInferencer
         from cadvision.io.readers.image import SUFFIXES
 
-        endings = [ending for kind in BOUNDARY_ENDINGS.values() for ending in kind]
-        jobs = batch.find_jobs(args.inputs, SUFFIXES, args.out, endings)
+        paths = find_inputs(args.inputs, SUFFIXES)
+        folder = batch.output_folder(args.out, paths)
         inferencer = BoundaryInferencer(args.model, args.weights, args.device)
 
-    def work(job: batch.Job, progress: batch.Progress) -> None:
-        written = inferencer(job.path, args.scale, progress).save(args.out, args.formats, job.name)
-        print(f"{job.path}: wrote {', '.join(path.name for path in written)} in {args.out}")
+    def work(path: Path, page: int, progress: batch.Progress) -> None:
+        result = inferencer(path, args.scale, progress)
+        endings = [ending for kind in args.formats for ending in BOUNDARY_ENDINGS[kind]]
+        answer = f"{args.model} {args.weights} {args.scale}"
+        with folder.results(path, lambda name: [name + ending for ending in endings], answer) as name:
+            written = result.save(args.out, args.formats, name)
+        terminal.heading(f"{path}: wrote {', '.join(file.name for file in written)} in {args.out}")
+        batch.explain_name(path, name)
 
-    return batch.run_jobs(jobs, work)
+    return int(bool(batch.run_pages(paths, work, lambda path: [1])))

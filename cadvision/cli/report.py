@@ -1,51 +1,44 @@
-"""What the commands print about a drawing."""
+"""What the commands print about a plan."""
 
-import re
-import sys
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
-from rich.cells import cell_len
-
+from cadvision.cli import terminal
+from cadvision.io.writers.text import scale_in_words, takeoff_tables
 from cadvision.structures.plan import Plan
+from cadvision.structures.summary import Summary, overall
 from cadvision.structures.totals import Total
 
 
-def printable(text: str) -> str:
-    """A name from a file cannot steer the terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", text)
-
-
-def heading(text: str) -> None:
-    print(printable(text))
-
-
-def fact(name: str, value: str) -> None:
-    if value:
-        print(printable(f"  {name + ':':9}{value}"))
-
-
-def warnings(path: Path, plan: Plan) -> None:
+def survey(path: Path, plan: Plan, headline: str) -> None:
+    """Warnings, then the sheet's name, its scale, and what was left out of it."""
+    name = f"{path}, page {plan.sheet.page}" if plan.sheet.pages > 1 else str(path)
     for warning in plan.warnings:
-        print(printable(f"warning: {path}: {warning}"), file=sys.stderr)
+        terminal.warn(f"{name}: {warning}")
+    terminal.heading(f"{name}: {headline if plan.plans else 'no floor plan'}")
+    if plan.plans:
+        terminal.fact("scale", scale_in_words(plan.scale))
+    for view in plan.plans:
+        if view.scale:
+            terminal.fact("scale", f"of {view.name}: {scale_in_words(view.scale)}")
+    others = Counter(view.title for view in plan.views if not view.is_plan)
+    untitled = others.pop("", 0)
+    left_out = [*others, *[f"{untitled} untitled view{'s' * (untitled > 1)}"] * bool(untitled)]
+    terminal.fact("left out", "; ".join(left_out))
+    terminal.fact("skipped", terminal.counts(plan.sheet.skipped))
 
 
-def counts(by_kind: Mapping[str, int]) -> str:
-    return ", ".join(f"{count:,} {kind}" for kind, count in by_kind.items())
+def wrote(paths: Sequence[Path]) -> None:
+    terminal.fact("wrote", ", ".join([*map(str, paths[:1]), *(path.name for path in paths[1:])]))
 
 
-def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    """Names on the left, figures on the right. Names are never cut short, so they can be copied."""
-    lines = [[printable(cell) for cell in row] for row in (header, *rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*lines)]
-    lines.insert(1, ["-" * width for width in widths])
-    if rows:
-        print()
-        for line in lines:
-            gaps = [" " * (width - cell_len(cell)) for cell, width in zip(line, widths)]
-            print("  ".join(["", line[0] + gaps[0], *map(str.__add__, gaps[1:], line[1:])]).rstrip())
+def takeoff(summaries: Sequence[Summary], failed: Sequence[str] = ()) -> None:
+    totals(overall(summaries, failed).totals)
+    for table in takeoff_tables(summaries, failed):
+        terminal.table(*table)
 
 
 def totals(found: Sequence[Total]) -> None:
     rows = [[t.kind.name, *([t.amount, ""] if t.kind.thing else ["", t.amount])] for t in found]
-    table(["class", "count", "drawn line"], rows)
+    terminal.table(["class", "count", "drawn line"], rows)

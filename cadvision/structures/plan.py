@@ -9,6 +9,7 @@ import numpy as np
 
 from cadvision.structures.building import Opening, Room, Wall
 from cadvision.structures.drawing import Drawing
+from cadvision.structures.edits import Edits
 from cadvision.structures.scale import Scale
 from cadvision.structures.sheet import Sheet
 from cadvision.structures.symbols import Footprints, Symbol
@@ -18,6 +19,7 @@ from cadvision.structures.view import PLAN, View
 
 CURVE_METRES = 0.001
 """How far the chains that we write may stray from their arcs."""
+_NO_PLAN = "No floor plan was found on this sheet, so nothing is counted. If it holds one, use --all-views."
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,7 @@ class Plan:
         view_of: Each primitive's view, or -1 for what lies in none, such as a frame.
         symbols: What is counted, in rising order of id. ``footprints`` has the same rows.
         notes: What the stages want the user to know.
+        edits: The user's corrections that have been applied. The viewer carries them on.
     """
 
     source: str
@@ -45,6 +48,7 @@ class Plan:
     walls: Sequence[Wall] = ()
     rooms: Sequence[Room] = ()
     notes: Sequence[str] = ()
+    edits: Edits | None = None
 
     def __post_init__(self) -> None:
         if len(self.view_of) != len(self.drawing):
@@ -79,14 +83,19 @@ class Plan:
         doubts = [
             f"{view.name}: {view.scale.doubt}" for view in self.plans if view.scale and view.scale.doubt
         ]
-        main = [self.scale.doubt] if self.scale.doubt and self.plans else []
-        return [*main, *doubts, *self.sheet.warnings, *self.notes]
+        main = self.scale.doubt if self.plans else _NO_PLAN
+        return [*filter(None, [main]), *doubts, *self.sheet.warnings, *self.notes]
 
     def scale_of(self, view: View) -> Scale:
         return view.scale or self.scale
 
     def rows_of(self, view: View) -> np.ndarray:
         return np.flatnonzero(self.view_of == view.id)
+
+    @cached_property
+    def counted(self) -> np.ndarray:
+        """The mask of the primitives that lie in plans."""
+        return np.isin(self.view_of, [view.id for view in self.plans])
 
     @cached_property
     def units(self) -> np.ndarray:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -68,6 +69,7 @@ class Paper:
         render: Gives the page as it looks, covering ``box``, as H×W×3 bytes with no side over the argument.
         lettering: Reads lettering that is strokes or pixels and so is not among the sheet's ``texts``.
             That takes seconds, so it is called only for a page that holds a plan.
+        path: The PDF that it is a page of.
         skew: How far a scan is turned from upright, in radians from +x towards +y.
     """
 
@@ -76,6 +78,7 @@ class Paper:
     viewports: Sequence[Viewport] = ()
     render: Callable[[int], np.ndarray] | None = None
     lettering: Callable[[], Sequence[Text]] | None = None
+    path: Path | None = None
     skew: float = 0.0
 
 
@@ -101,6 +104,11 @@ class Sheet:
     pages: int = 1
     skipped: Mapping[str, int] = field(default_factory=dict)
     warnings: Sequence[str] = ()
+
+    @property
+    def page_suffix(self) -> str:
+        """What follows the name in this page's results."""
+        return f".p{self.page}" if self.pages > 1 else ""
 
     def replace(self, **changes: Any) -> Self:
         return replace(self, **changes)

@@ -34,11 +34,11 @@ def totals_of(classes: ClassTable, label: np.ndarray, symbol: np.ndarray, metres
 
 
 def add_up(totals: Iterable[Total]) -> list[Total]:
-    """One total for each class, from those of drawings that share a class table."""
-    sums: dict[int, Total] = {}
+    """One total for each class. It goes by name, since corrections can add classes to one drawing."""
+    sums: dict[str, Total] = {}
     for total in totals:
-        before = sums.get(total.label, replace(total, count=0, metres=0.0))
-        sums[total.label] = replace(
+        before = sums.get(total.kind.name, replace(total, count=0, metres=0.0))
+        sums[total.kind.name] = replace(
             total, count=before.count + total.count, metres=before.metres + total.metres
         )
-    return [sums[label] for label in sorted(sums)]
+    return sorted(sums.values(), key=lambda total: total.label)

@@ -1,6 +1,6 @@
 # What `spot` does with a sheet. A config overrides a phase by giving its own list under that key.
 stages = dict(
-    survey=[dict(type="FindScale")],
-    spot=[dict(type="SpotSymbols")],
-    measure=[dict(type="MeasureSymbols")],
+    survey=[dict(type="FindScale"), dict(type="EditSurvey")],
+    spot=[dict(type="SpotSymbols"), dict(type="EditLabels")],
+    measure=[dict(type="MeasureSymbols"), dict(type="EditRooms")],
 )

@@ -30,7 +30,7 @@ def test_every_format_is_written_at_the_scale(photo, tmp_path):
         )
         == 0
     )
-    assert {path.name for path in out.iterdir()} == {
+    assert {path.name for path in out.glob("[!.]*")} == {
         f"step{ending}" for endings in BOUNDARY_ENDINGS.values() for ending in endings
     }
     lines = read_image(out / "step.boundaries.png")[..., 0]
@@ -43,7 +43,10 @@ def test_a_bad_file_is_named_and_the_rest_are_done(photo, tmp_path, capsys):
     photo.with_name("cut.png").write_bytes(photo.read_bytes()[:60])
     assert main(["boundaries", str(photo.parent), "--out", str(tmp_path / "out")]) == 1
     assert "cut.png" in capsys.readouterr().err
-    assert {path.name for path in (tmp_path / "out").iterdir()} == {"step.boundaries.png", "step.smooth.png"}
+    assert {path.name for path in (tmp_path / "out").glob("[!.]*")} == {
+        "step.boundaries.png",
+        "step.smooth.png",
+    }
 
 
 @pytest.mark.parametrize("scale", ["0", "17"])

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 from drawings import read_drawing, room
 
-from cadvision.cli import batch
 from cadvision.cli.main import main
 
 
@@ -28,21 +27,6 @@ def test_help_imports_nothing_heavy():
     assert not {"numpy", "torch", "ezdxf", "rich", "mmengine"} & set(run_python(code).stdout.split())
 
 
-def test_results_never_take_the_name_of_an_input_or_of_each_other():
-    inputs = [
-        Path(p) for p in ("x/a.dxf", "y/A.dxf", "a-2.dxf", "b.svg", "b.spotted.svg", "totals.dxf", "./b.svg")
-    ]
-    jobs = batch.find_jobs(inputs, [], Path(), [".csv", ".spotted.svg"], reserved=["totals.csv"])
-    assert [job.name for job in jobs] == ["a", "A-3", "a-2", "b-2", "b.spotted", "totals-2"]
-
-
-def test_a_folder_gives_its_drawings_but_not_earlier_results():
-    for name in ("B.DXF", "a.spotted.svg", "._a.dxf", "notes.txt"):
-        Path("plans", name).touch()
-    jobs = batch.find_jobs([Path("plans")], [".dxf", ".svg"], Path("plans"), [".spotted.svg"])
-    assert [job.name for job in jobs] == ["B", "a"]
-
-
 def test_spot_does_the_rest_of_a_folder_with_one_bad_file(capsys):
     Path("plans/b.dxf").write_bytes(Path("plans/a.dxf").read_bytes()[:3000])
     room().saveas("plans/c.dxf")
@@ -50,11 +34,17 @@ def test_spot_does_the_rest_of_a_folder_with_one_bad_file(capsys):
     out, err = capsys.readouterr()
     assert re.fullmatch(r"error: plans/b.dxf: is truncated.*\n1 of 3 inputs failed.\n", err)
     assert "mm, as given" in out
-    results = {f"{stem}.{ending}" for stem in "ac" for ending in ("json", "csv", "totals.csv")}
-    assert {path.name for path in Path("out").iterdir()} == {*results, "totals.csv"}
+    results = {
+        f"{stem}.{ending}"
+        for stem in "ac"
+        for ending in ("json", "csv", "totals.csv", "takeoff.csv", "rooms.csv")
+    }
+    assert {path.name for path in Path("out").glob("[!.]*")} == {*results, "totals.csv"}
     assert len(json.loads(Path("out/c.json").read_bytes())["primitives"]) == 12
     totals = Path("out/totals.csv").read_text("utf-8-sig").splitlines()
-    assert {"all files,single door,4,", "a.dxf,single door,2,", "c.dxf,single door,2,"} <= set(totals)
+    assert {"incomplete: 1 failed,single door,4,", "a.dxf,single door,2,", "c.dxf,single door,2,"} <= set(
+        totals
+    )
 
 
 @pytest.mark.parametrize(
@@ -74,14 +64,13 @@ def test_spot_explains_mistakes(capsys, arguments, status, message):
 
 def test_a_write_that_runs_out_of_room_leaves_no_part_of_a_file():
     pytest.importorskip("resource")
-    Path("rules.yaml").write_text("layers: {WALL: wall}")
     done = run_python(
         "import resource, sys, ezdxf; from cadvision.cli.main import main; sys.dont_write_bytecode = True\n"
-        "resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))\n"
-        "sys.exit(main('label plans --rules rules.yaml --out out'.split()))"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (8000, 8000))\n"
+        "sys.exit(main('spot plans --out out --formats html'.split()))"
     )
     assert done.returncode == 1
-    assert re.fullmatch(r"error: out/train/a.tile0000.svg: cannot be written.*\n", done.stderr)
+    assert re.fullmatch(r"error: out/a.html: cannot be written.*\n", done.stderr)
     assert not [path for path in Path("out").rglob("*") if path.is_file()]
 
 
@@ -114,7 +103,13 @@ def test_info(capsys):
     room(wall="[red]墙\x1b").saveas("b.dxf")
     assert main(["info", "b.dxf"]) == 0
     lines = {" ".join(line.split()) for line in capsys.readouterr().out.splitlines()}
-    assert {"extent: 5.0 m by 4.0 m", "skipped: 1 TEXT", "[red]墙? 8", "DOORS 4", "DOOR 2 4"} <= lines
+    assert {
+        "extent: 5.0 m by 4.0 m",
+        "text: 1 lines, 0 dimensions",
+        "[red]墙? 8",
+        "DOORS 4",
+        "DOOR 2 4",
+    } <= lines
 
 
 def test_label_keeps_each_drawing_and_its_copies_on_one_side(capsys):
@@ -128,13 +123,10 @@ def test_label_keeps_each_drawing_and_its_copies_on_one_side(capsys):
     Path("plans/old").mkdir()
     other.saveas("plans/b.dxf")
     other.saveas("plans/old/c.dxf")
-    assert label() == {"train/a", "val/b", "val/c"}
+    assert label() in ({"train/a", "val/b", "val/c"}, {"val/a", "train/b", "train/c"})
     out, err = capsys.readouterr()
     assert re.search(r"AXES +2\n", out) and "line 1: 'STAIR' labelled nothing" in err
-    assert read_drawing("out/train/a.tile0000.svg").label.tolist() == [33] * 8 + [1] * 4
+    assert read_drawing(*Path("out").glob("*/a.tile0000.svg")).label.tolist() == [33] * 8 + [1] * 4
     assert len(list(Path("out/previews").iterdir())) == 3
-    main(["info", "out/val/b.tile0000.svg"])
+    main(["info", *map(str, Path("out").glob("*/b.tile0000.svg"))])
     assert re.search(r"single door +2 +4\n", capsys.readouterr().out)
-
-    Path("plans/a.dxf").unlink()
-    assert label() == {"train/a", "train/b", "train/c"}

@@ -13,6 +13,7 @@ from PIL import Image
 from pycocotools.coco import COCO
 
 from cadvision.errors import CadvisionError, UsageError
+from cadvision.io.output_folder import RECORD
 from cadvision.io.writers import SPOT_ENDINGS
 from cadvision.io.writers.labels import write_labels
 from cadvision.structures.classes import IGNORE, ClassTable
@@ -83,7 +84,7 @@ def test_labels_keep_blocks_and_ignored_primitives(tmp_path):
 def test_json(tmp_path):
     drawing = spotted_room()
     result_of(drawing, "some/plan.dxf", skipped={"TEXT": 1}).save(tmp_path)
-    assert {path.name for path in tmp_path.iterdir()} == {
+    assert {path.name for path in tmp_path.glob("plan.*")} == {
         f"plan.{ending}"
         for ending in ("json", "spotted.svg", "csv", "totals.csv", "takeoff.csv", "rooms.csv", "html")
     }
@@ -203,18 +204,18 @@ def test_a_failed_write_leaves_the_old_result(tmp_path, monkeypatch, kind, fault
     def fail(*_):
         raise fault
 
-    old = tmp_path / f"plan{SPOT_ENDINGS[kind][0]}"
-    old.write_text("old")
+    old = {path: path.read_bytes() for path in result_of(spotted_room(), "plan.dxf").save(tmp_path, kind)}
     monkeypatch.setattr("os.replace", fail)
     with pytest.raises(CadvisionError if isinstance(fault, OSError) else KeyboardInterrupt):
-        result_of(spotted_room(), "plan.dxf").save(tmp_path, kind)
-    assert (list(tmp_path.iterdir()), old.read_text()) == ([old], "old")
+        result_of(spotted_room().replace(metres_per_unit=0.01), "plan.dxf").save(tmp_path, kind)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir() if path.name != RECORD} == old
 
 
 def test_save_refuses_to_overwrite_its_source_or_to_guess_a_format(tmp_path):
     result = result_of(spotted_room(), tmp_path / "a.spotted.svg")
-    with pytest.raises(CadvisionError, match="overwritten"):
-        result.save(tmp_path, name="a")
     with pytest.raises(UsageError, match="'doc' is not a format"):
         result.save(tmp_path, ["json", "doc"])
     assert not list(tmp_path.iterdir())
+    result.source.write_text("the source")
+    assert result.save(tmp_path, "svg", name="a") == [tmp_path / "a-2.spotted.svg"]
+    assert result.source.read_text() == "the source"

@@ -1,9 +1,11 @@
 """The table of what ``spot`` writes. Imports nothing heavy, so that ``--help`` can use it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
+
+from cadvision.io.output_folder import OutputFolder
 
 if TYPE_CHECKING:
     from cadvision.structures.summary import Summary
@@ -39,23 +41,34 @@ SPOT_FORMATS = {
         default=True,
         joint=Joint("totals.csv", "cadvision.io.writers.csv:write_sums", alone=False),
     ),
-    "xlsx": Format((), "", joint=Joint("takeoff.xlsx", "cadvision.io.writers.xlsx:write_workbook")),
+    "xlsx": Format(
+        (), "", default=True, joint=Joint("takeoff.xlsx", "cadvision.io.writers.xlsx:write_workbook")
+    ),
     "html": Format((".html",), "cadvision.visualization.viewer:write_viewer", default=True),
     "dxf": Format((".spotted.dxf",), "cadvision.io.writers.dxf:write_dxf"),
     "labels": Format((".labels.svg",), "cadvision.io.writers.labels:write_plan_labels"),
     "coco": Format((".coco.json", ".coco.png"), "cadvision.io.writers.coco:write_coco"),
 }
-SPOT_ENDINGS = {name: row.endings for name, row in SPOT_FORMATS.items() if row.endings}
+SPOT_ENDINGS = {name: row.endings for name, row in SPOT_FORMATS.items()}
 DEFAULT_SPOT_FORMATS = tuple(name for name, row in SPOT_FORMATS.items() if row.default)
 JOINT_NAMES = tuple(row.joint.name for row in SPOT_FORMATS.values() if row.joint)
 
 
 def write_joint(
-    formats: Iterable[str], summaries: Sequence["Summary"], failed: Sequence[str], folder: Path
+    formats: Collection[str],
+    summaries: Sequence["Summary"],
+    failed: Sequence[str],
+    folder: OutputFolder,
+    given: Sequence[Path],
+    found: Sequence[Path],
 ) -> list[Path]:
-    """Write these formats' files that span all inputs, and list them."""
-    several = len(summaries) + len(failed) > 1
-    joints = [joint for kind in formats if (joint := SPOT_FORMATS[kind].joint) and (several or joint.alone)]
-    for joint in joints:
-        resolve_name(joint.writer)(summaries, failed, folder / joint.name)
-    return [folder / joint.name for joint in joints]
+    """Write these formats' files that span the inputs, and list them. See ``OutputFolder.joint``."""
+    several, written = len(summaries) + len(failed) > 1, []
+    for kind, joint in ((kind, row.joint) for kind, row in SPOT_FORMATS.items() if row.joint):
+        if kind in formats and (several or joint.alone):
+            with folder.joint(joint.name, given, found) as path:
+                resolve_name(joint.writer)(summaries, failed, path)
+            written.append(path)
+        elif folder.outdated or kind in formats:
+            folder.drop_joint(joint.name, given, found)
+    return written

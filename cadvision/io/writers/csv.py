@@ -11,7 +11,7 @@ from cadvision.io.files import whole_file
 from cadvision.structures.plan import Plan
 from cadvision.structures.scale import Scale
 from cadvision.structures.summary import Summary, TakeOff, overall
-from cadvision.structures.totals import Total, add_up
+from cadvision.structures.totals import Total
 
 _SCALE = ("scale", "scale_reason", "scale_is_sure")
 _SYMBOLS = (
@@ -56,12 +56,6 @@ def write_sums(summaries: Sequence[Summary], failed: Sequence[str], path: Path) 
     # Under any other name, a script that skips "all files" would count the sums a second time.
     failures = [dict(file=name, warnings="Failed, so this table is incomplete.") for name in failed]
     _write(path, _TOTALS, chain(failures or sums, *map(_sheet_totals, summaries)))
-
-
-def write_totals(files: Sequence[tuple[str, list[Total]]], path: Path) -> None:
-    files = [("all files", add_up(chain.from_iterable(totals for _, totals in files))), *files]
-    rows = ({"file": name, "class": t.kind.name} | _amount(t) for name, totals in files for t in totals)
-    _write(path, _TOTALS[:4], rows)
 
 
 def _sheet_totals(summary: Summary) -> Iterator[Row]:
