@@ -44,6 +44,7 @@ class Opening:
             Empty where no swing is drawn.
         swing: The unit vector across the wall towards that side.
         opens_into: The id of the room on that side.
+        thickness_m: Of the wall at the jambs. None where it stands free of walls, as a cubicle's door does.
     """
 
     symbol: int
@@ -55,6 +56,7 @@ class Opening:
     hinge: str = ""
     swing: tuple[float, float] | None = None
     opens_into: int | None = None
+    thickness_m: float | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,219 @@
+"""Where in the walls a door or a window lies.
+
+Each likely direction is tried as the x axis. Faces of wall that look along it are possible jambs, and the
+pair that best fits the symbol wins. A wall that is not broken for the symbol competes with them.
+"""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from cadvision.analysis.takeoff.floor import as_lines, as_pairs
+from cadvision.analysis.takeoff.masonry import HAIR
+from cadvision.analysis.takeoff.outline import Outline, grown
+from cadvision.structures.ragged import expand
+
+THICKEST_WALL = 1.2
+_REACH = 0.5
+"""How far from the symbol a jamb may be."""
+_FIT = 0.22
+"""The misfit between a jamb and the symbol's end at which the jamb counts for about a third."""
+_STEP, _LONGEST_STEP = 0.16, 0.6
+"""How deep a rebate in a jamb may be, and how wide each of its faces."""
+_FLAT = 0.45
+"""A symbol that is no deeper than this lies in its wall, and does not swing out of it."""
+_THIN = 0.1
+"""The thickness of a wall that is all opening."""
+_DIRECTIONS = 4
+_SAMPLE = 0.04
+# What each kind of evidence adds to a placement's score. A jamb that fits adds 1.
+_WALL_END, _UNBROKEN, _SPAN, _BREADTH, _OPEN_LEAF, _ASIDE_A_METRE = 0.6, 1.5, 1.5, 1.0, 0.7, 3.0
+
+
+class Gap(NamedTuple):
+    """``start`` and ``end`` are on the wall's centre line. ``held`` counts the ends that are at a wall."""
+
+    start: complex
+    end: complex
+    thickness: float
+    held: int = 2
+
+    @property
+    def width(self) -> float:
+        return abs(self.end - self.start)
+
+
+def plugs(gaps: list[Gap]) -> np.ndarray:
+    """The wall that would fill each gap."""
+    lines = as_lines([gap[:2] for gap in gaps])
+    half = np.array([gap.thickness / 2 for gap in gaps])
+    return grown(shapely.buffer(lines, half + 1e-4, cap_style="flat"), HAIR)
+
+
+class _Face(NamedTuple):
+    """``steps`` holds the x of each of its edges. It is a wall's ``end`` if it juts out at both sides."""
+
+    steps: tuple[float, ...]
+    low: float
+    high: float
+    end: bool
+
+
+class _Placement(NamedTuple):
+    left: _Face | None
+    right: _Face | None
+    low: float
+    high: float
+    unbroken: bool = False
+
+
+def ink_of(pieces: np.ndarray) -> np.ndarray:
+    """Points all along the pieces."""
+    counts = (np.abs(pieces[:, 1] - pieces[:, 0]) / _SAMPLE).clip(0, 500).astype(int) + 2
+    piece, step = expand(counts)
+    return pieces[piece, 0] + (pieces[:, 1] - pieces[:, 0])[piece] * step / (counts[piece] - 1)
+
+
+def find_gap(pieces: np.ndarray, hinged: bool, walls: Outline) -> Gap:
+    """For the symbol that is drawn with ``pieces``. With no wall near, it is measured by itself."""
+    ink = ink_of(pieces)
+    hull = shapely.convex_hull(shapely.multipoints(as_pairs(pieces.ravel())))
+    leaf = float(np.abs(pieces[:, 1] - pieces[:, 0]).max()) if hinged else 0.0
+    near = walls.tree.query(hull, "dwithin", max(_REACH, min(leaf, 1.3) + 0.1))
+    directions = _directions(pieces, hull, walls, near)
+    broadest = max(np.ptp((ink / direction).real) for direction in directions)
+    options = []
+    for direction in directions:
+        turned = ink / direction
+        breadth = np.ptp(turned.real) / broadest
+        for placement in _placements(turned, leaf, walls, near, direction):
+            score, gap = _judged(placement, turned, leaf, breadth)
+            options.append((score, gap._replace(start=gap.start * direction, end=gap.end * direction)))
+    return max(options, key=lambda option: option[0])[1]
+
+
+def _directions(
+    pieces: np.ndarray, hull: shapely.Geometry, walls: Outline, near: np.ndarray
+) -> list[complex]:
+    """The main directions of the walls nearby and of the symbol, each with the one across it."""
+    corners = shapely.get_coordinates(hull) @ [1, 1j]
+    runs = np.hstack([pieces[:, 1] - pieces[:, 0], np.diff(corners)])
+    runs = np.hstack([walls.heading[near] * walls.length[near].clip(0, 3), runs[np.argsort(-abs(runs))[:24]]])
+    weight, fourfold = np.abs(runs), np.exp(4j * np.angle(runs))
+    found: list[complex] = []
+    while len(found) < 2 * _DIRECTIONS and weight.max() > 0.3 * bool(found):
+        main = fourfold[weight.argmax()]
+        apart = np.abs(np.angle(fourfold / main)) / 4
+        direction = np.exp(1j * np.angle((fourfold * weight**2)[apart < np.radians(2)].sum()) / 4)
+        found += [direction, 1j * direction]
+        weight = weight * (apart > np.radians(6))
+    return found
+
+
+def _placements(
+    ink: np.ndarray, leaf: float, walls: Outline, near: np.ndarray, direction: complex
+) -> Iterator[_Placement]:
+    x0, x1, y0, y1 = ink.real.min(), ink.real.max(), ink.imag.min(), ink.imag.max()
+    start, end = walls.start[near] / direction, walls.end[near] / direction
+    heading, x = walls.heading[near] / direction, (start.real + end.real) / 2
+    low, high = np.minimum(start.imag, end.imag), np.maximum(start.imag, end.imag)
+    beside = (high > y0 - _REACH) & (low < y1 + _REACH)
+    juts = np.stack([walls.turn[walls.before[near]], walls.turn[near]], 1) > 0.1
+    reach, inside = max(_REACH, leaf - (x1 - x0) + 0.2), max(0.4 * (x1 - x0), 0.08)
+    lefts = beside & (heading.imag > 0.7) & (x > x0 - reach) & (x < x0 + inside)
+    rights = beside & (heading.imag < -0.7) & (x < x1 + reach) & (x > x1 - inside)
+    left = _faces(x[lefts] - HAIR, low[lefts], high[lefts], juts[lefts])
+    right = _faces(x[rights] + HAIR, low[rights], high[rights], juts[rights, ::-1])
+
+    own = [(y0, y1)] if y1 - y0 <= _FLAT else [(y0, y0 + _THIN), (y1 - _THIN, y1)]
+    yield from (_Placement(None, None, *band) for band in own)
+    yield from (_Placement(face, None, face.low, face.high) for face in left if face.end)
+    yield from (_Placement(None, face, face.low, face.high) for face in right if face.end)
+    for one, other in product(left, right):
+        bottom, top = max(one.low, other.low), min(one.high, other.high)
+        if top - bottom < -_THIN:
+            continue
+        if one.end or other.end or top - bottom < _FLAT:
+            thinner = min(one, other, key=lambda face: face.high - face.low)
+            fits = top - bottom > 0.5 * (thinner.high - thinner.low) and not thinner.end
+            yield _Placement(one, other, *((bottom, top) if fits else (thinner.low, thinner.high)))
+            continue
+        for a, b in own:
+            shift = max(bottom - a, 0) + min(top - b, 0)
+            yield _Placement(one, other, a + shift, b + shift)
+
+    shared = np.minimum(np.maximum(start.real, end.real), x1) - np.maximum(
+        np.minimum(start.real, end.real), x0
+    )
+    along = (np.abs(heading.real) > 0.98) & (shared > 0.55 * (x1 - x0))
+    y = start.imag[along] + ((x0 + x1) / 2 - start.real[along]) * heading.imag[along] / heading.real[along]
+    under = heading.real[along] > 0
+    for bottom in y[under]:
+        tops = y[~under & (y > bottom) & (y < bottom + THICKEST_WALL)]
+        if len(tops):
+            yield _Placement(None, None, bottom + HAIR, tops.min() - HAIR, unbroken=True)
+
+
+def _faces(x: np.ndarray, low: np.ndarray, high: np.ndarray, juts: np.ndarray) -> list[_Face]:
+    """Edges that follow each other in small steps make one face."""
+    runs: list[list[int]] = []
+    short = high - low < _LONGEST_STEP
+    for edge in np.argsort(low).tolist():
+        for run in runs if short[edge] else ():
+            last = run[-1]
+            if short[last] and abs(low[edge] - high[last]) < 3 * HAIR and abs(x[edge] - x[last]) < _STEP:
+                run.append(edge)
+                break
+        else:
+            runs.append([edge])
+    # Each step is offered alone too, since it may be a nib on a longer face.
+    runs += [[edge] for run in runs if len(run) > 1 for edge in run if juts[edge].all()]
+    return [
+        _Face(
+            tuple(x[run]),
+            low[run[0]] + HAIR,
+            max(high[run[-1]] - HAIR, low[run[0]] + HAIR),
+            bool(juts[run[0], 0] and juts[run[-1], 1] and high[run[-1]] - low[run[0]] < THICKEST_WALL),
+        )
+        for run in runs
+    ]
+
+
+def _judged(placement: _Placement, ink: np.ndarray, leaf: float, breadth: float) -> tuple[float, Gap]:
+    left, right, low, high, unbroken = placement
+    outside = np.maximum(low - ink.imag, ink.imag - high).clip(0)
+    aside = outside.min()
+    close = ink.real[outside <= aside + 0.12]
+    x0, x1, whole = close.min(), close.max(), max(np.ptp(ink.real), 1e-6)
+    span = (x1 - x0) / whole
+    if span < 0.6:  # a swing that stops short of the wall
+        x0, x1 = ink.real.min(), ink.real.max()
+    jambs = [
+        x if face is None else min(face.steps, key=lambda step: abs(step - x))
+        for face, x in ((left, x0), (right, x1))
+    ]
+    fits = [
+        np.exp(-(((jamb - x) / _FIT) ** 2)) * bool(face)
+        for face, jamb, x in zip((left, right), jambs, (x0, x1))
+    ]
+    ends = [bool(face and face.end) for face in (left, right)]
+    score = sum(fit + _WALL_END * end * (0.5 + fit / 2) for fit, end in zip(fits, ends))
+    score += _UNBROKEN * unbroken + _SPAN * span + _BREADTH * breadth
+    if leaf and left and right and any(ends):  # a leaf that is drawn without its swing
+        hinge = min(abs(close.min() - jambs[0]), abs(close.max() - jambs[1]))
+        fit = np.exp(-((jambs[1] - jambs[0] - leaf - 0.03) ** 2 + hinge**2) / _FIT**2)
+        score = max(score, fit * (1.6 + _SPAN + _BREADTH) + _WALL_END * sum(ends))
+    if leaf and np.ptp(ink.imag) > _FLAT:  # An open leaf is inked from end to end, and a doorway seldom is.
+        base = ink.real[outside <= aside + 0.06]
+        score -= _OPEN_LEAF * len(np.unique(np.minimum((base - ink.real.min()) * 8 // whole, 7))) / 8
+    score -= _ASIDE_A_METRE * max(aside - 0.03, 0) + 0.5 * max(high - low - 0.5, 0)
+
+    middles = [(low + high) / 2] * 2
+    if left and right and all(ends) and abs((left.high - left.low) - (right.high - right.low)) < 0.05:
+        middles = [(face.low + face.high) / 2 for face in (left, right)]
+    start, end = (complex(x, y) for x, y in zip(jambs, middles))
+    held = 2 if unbroken else bool(left) + bool(right)
+    return (score if end.real - start.real > 0.1 else score - 10), Gap(start, end, max(high - low, 0), held)
