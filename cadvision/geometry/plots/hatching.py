@@ -1,6 +1,7 @@
 """Hatching and stipple. A plotter draws each family of a pattern's lines in one go."""
 
 import numpy as np
+from scipy.ndimage import uniform_filter1d
 from scipy.spatial import cKDTree
 
 from cadvision.geometry.groups import dense_ids, group_boxes, group_sum
@@ -35,7 +36,7 @@ def find_hatching(drawing: Drawing, tolerance: float) -> np.ndarray:
     hatched = np.zeros(len(drawing), bool)
     if len(rows):
         hatched[rows] = _Families(drawing.take(rows), dense_ids(family[rows]), tolerance).hatched()
-    return hatched | _stipple(drawing, hatched, tolerance)
+    return _stipple(drawing, hatched, tolerance)
 
 
 class _Families:
@@ -123,9 +124,13 @@ def _medians(values: np.ndarray, group: np.ndarray, count: int) -> np.ndarray:
 
 
 def _stipple(drawing: Drawing, hatched: np.ndarray, tolerance: float) -> np.ndarray:
-    """Long runs of tiny strokes, most of which meet nothing or are hatching already."""
+    """What is ``hatched``, and long runs of tiny strokes, most of which meet nothing or are hatched."""
     tiny = sizes(drawing) < GRAIN
     run = run_ids(same_pen(drawing) & tiny[:-1] & tiny[1:])
     free = (meeting(as_complex(drawing.ends), tolerance) == 1).all(1) & ~drawing.is_arc
     grains = np.bincount(run, free | hatched)
-    return ((grains >= _LEAST_GRAINS) & (grains > 0.5 * np.bincount(run)))[run]
+    grain = hatched | ((grains >= _LEAST_GRAINS) & (grains > 0.5 * np.bincount(run)))[run]
+    # Concrete's triangles are drawn among its grains, side by side.
+    among = uniform_filter1d((grain & tiny).astype(float), 4 * _LEAST_GRAINS + 1, mode="constant") > 0.3
+    pen = run_ids(same_pen(drawing))
+    return grain | (tiny & among & (np.bincount(pen, grain)[pen] >= _LEAST_GRAINS))

@@ -4,3 +4,7 @@ MAX_PAGES = 2_000
 MAX_OBJECTS = 2_000_000
 MAX_SEGMENTS = 5_000_000
 """On one page. A curve counts as three."""
+MAX_CONTENT_BYTES = 250_000_000
+"""Of one page's streams, unpacked. It bounds PDFium's work, which comes before anything can be counted."""
+MAX_DPI, MAX_PIXELS = 600, 300_000_000
+"""A scan that is finer or larger is traced at a lower resolution."""

@@ -6,6 +6,7 @@ import math
 import unicodedata
 from dataclasses import dataclass
 from itertools import repeat
+from typing import Any, NamedTuple
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -19,6 +20,15 @@ CAPITAL = 0.72
 """The height of a capital letter, in ems."""
 _SPACE, _COLUMN = 0.25, 1.2  # gaps in capital heights, which part words and lines
 _UNREADABLE = {"Cc", "Cn", "Co"}
+_SHX_AUTHOR = "AutoCAD SHX Text"
+_NOTED = 0.75  # of such a note's height, that its letters take
+
+
+class PageText(NamedTuple):
+    """``garbled`` has the lines whose font does not say what its letters are, each with its length."""
+
+    readable: list[Text]
+    garbled: list[tuple[Text, float]]
 
 
 @dataclass
@@ -50,8 +60,7 @@ class _Line:
         return (self.start + self.end) / 2 - 0.5j * self.direction * self.height
 
 
-def texts_of(page: pdfium.PdfPage, contents: Contents, matrix: np.ndarray) -> tuple[list[Text], list[Text]]:
-    """The lines that can be read, and those whose font does not say what its letters are."""
+def text_of(page: pdfium.PdfPage, contents: Contents, matrix: np.ndarray) -> PageText:
     lines: list[_Line] = []
     for letter in _letters(page, contents, matrix):
         if not (lines and lines[-1].takes(letter)):
@@ -63,10 +72,31 @@ def texts_of(page: pdfium.PdfPage, contents: Contents, matrix: np.ndarray) -> tu
         if words and shapely.intersects_xy(contents.windows[line.window], x, y):
             text = Text(words, (x, y), line.height, cmath.phase(line.direction), line.layer)
             if line.faults > len(words) / 4:
-                garbled.append(text)
+                garbled.append((text, abs(line.end - line.start)))
             else:  # Bold type is often faked by printing twice.
                 readable[words, round(x / line.height), round(y / line.height)] = text
-    return list(readable.values()), garbled
+    return PageText(list(readable.values()), garbled)
+
+
+def noted_texts(page: pdfium.PdfPage, matrix: np.ndarray) -> list[Text]:
+    """AutoCAD plots its own fonts as strokes, and puts a note with the words over each line."""
+    texts, rect = [], pdfium.raw.FS_RECTF()
+    for index in range(pdfium.raw.FPDFPage_GetAnnotCount(page)):
+        note = pdfium.raw.FPDFPage_GetAnnot(page, index)
+        if _note_entry(note, b"T") == _SHX_AUTHOR and pdfium.raw.FPDFAnnot_GetRect(note, rect):
+            words = " ".join(_note_entry(note, b"Contents").split())
+            corners = matrix[:2] @ [[rect.left, rect.right], [rect.top, rect.bottom], [1, 1]]
+            width, height = np.ptp(corners, axis=1).tolist()
+            across, angle = (width, -math.pi / 2) if len(words) > 2 and height > width else (height, 0.0)
+            texts += [Text(words, tuple(corners.mean(1).tolist()), _NOTED * across, angle)] * bool(words)
+        pdfium.raw.FPDFPage_CloseAnnot(note)
+    return texts
+
+
+def _note_entry(note: Any, key: bytes) -> str:
+    buffer = (ctypes.c_ushort * (pdfium.raw.FPDFAnnot_GetStringValue(note, key, None, 0) // 2))()
+    pdfium.raw.FPDFAnnot_GetStringValue(note, key, buffer, ctypes.sizeof(buffer))
+    return bytes(buffer).decode("utf-16-le", "replace").rstrip("\0")
 
 
 def _letters(page: pdfium.PdfPage, contents: Contents, matrix: np.ndarray) -> list[_Line]:
