@@ -19,9 +19,7 @@ from cadvision.structures.ragged import groups
 
 _COVERED = 0.9  # of an edge, above which the strokes along it stand for it
 _HAIRLINE, _TICK = 0.8, 2.5  # points of width
-_BROAD = (
-    22.0  # points of twice the area over the outline: a wall of 0.4 m at 1:50, or a room of 1.5 m at 1:100
-)
+_BROAD = 22.0  # points of 2 × area ÷ outline: a wall of 0.4 m at 1:50, or a room of 1.5 m at 1:100
 _OUTWARD = np.array([-1, -1, 1, 1])
 
 
@@ -69,7 +67,7 @@ def outline_fills(drawing: Drawing, tolerance: float) -> Drawing:
 
 
 def bars_as_strokes(drawing: Drawing, tolerance: float) -> Drawing:
-    """A plotter fills a line that has a width of its own, such as a dimension's tick. Make it a line again."""
+    """A plotter fills a line that has a width of its own, such as a tick. Make it a line again."""
     rows = np.flatnonzero(drawing.filled & (drawing.counts == 5))
     corners = as_complex(drawing.vertices[drawing.offsets[rows, None] + np.arange(4)])
     end_first = np.abs(corners[:, 1] - corners[:, 0]) < np.abs(corners[:, 2] - corners[:, 1])

@@ -54,7 +54,7 @@ def render(path: Path, number: int, side: int) -> np.ndarray:
 
 
 def pixels_of(page: pdfium.PdfPage, side: int, grey: bool = False) -> np.ndarray:
-    """H×W×3 bytes, or H×W ``grey`` ones for tracing, which leave out what reviewers have drawn on the page."""
+    """H×W×3 bytes, or H×W ``grey`` ones for tracing, without what reviewers have drawn on the page."""
     sides = np.array(page.get_size())
     width, height = np.maximum(np.round(sides * side / sides.max()), 1).astype(int).tolist()
     pixels = np.full((height, width) if grey else (height, width, 3), 255, np.uint8)
