@@ -1,5 +1,6 @@
 """Importing this registers the built-in stages."""
 
 from cadvision.analysis import edits, measuring, scale, spotting
+from cadvision.analysis.takeoff import building, marks, openings, room_labels
 
-__all__ = ["edits", "measuring", "scale", "spotting"]
+__all__ = ["building", "edits", "marks", "measuring", "openings", "room_labels", "scale", "spotting"]

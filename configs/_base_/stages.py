@@ -2,5 +2,12 @@
 stages = dict(
     survey=[dict(type="FindScale"), dict(type="EditSurvey")],
     spot=[dict(type="SpotSymbols"), dict(type="EditLabels")],
-    measure=[dict(type="MeasureSymbols"), dict(type="EditRooms")],
+    measure=[
+        dict(type="MeasureSymbols"),
+        dict(type="MeasureOpenings"),
+        dict(type="FindWallsAndRooms"),
+        dict(type="MarkOpenings"),
+        dict(type="NameRooms"),
+        dict(type="EditRooms"),
+    ],
 )
