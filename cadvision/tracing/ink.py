@@ -11,6 +11,7 @@ WIDEST_SOLID = 200  # pixels, or a tenth of the page: anything dark that is wide
 SAMPLED_LINES = 150  # rows, and columns, on which the page's statistics are taken
 WIDEST_PEN = 5.0  # pixels: a page whose usual stroke is wider is shrunk before it is traced
 LEAST_CONTRAST = 40  # of 255, that is ever taken for black
+FAINTEST = 8  # of 255: JPEG's blocks step by nearly as much
 CLEAN = 1.5  # σ of noise, of 255, up to which a page is not smoothed
 
 
@@ -22,6 +23,7 @@ class Ink:
         amount: H×W bytes: 0 on paper and 255 where no light comes back.
         black: The amount in the darkest strokes.
         noise: σ of the amount on bare paper.
+        grain: σ of the amount along strokes. A scanner that clips paper to white leaves its noise here.
         pen: The usual width of a stroke, in pixels of ``amount``.
         shrink: Pixels of the picture to one of ``amount``, along each axis.
     """
@@ -29,22 +31,22 @@ class Ink:
     amount: np.ndarray
     black: float
     noise: float
+    grain: float
     pen: float
     shrink: int = 1
 
     @cached_property
     def smooth(self) -> np.ndarray:
         """The amount, blurred no more than its noise calls for."""
-        if self.noise <= CLEAN:
+        noise = max(self.noise, self.grain)
+        if noise <= CLEAN:
             return self.amount
-        return cv2.GaussianBlur(
-            self.amount, (0, 0), float(np.clip(0.35 + 6 * self.noise / self.black, 0.5, 1.5))
-        )
+        return cv2.GaussianBlur(self.amount, (0, 0), float(np.clip(0.35 + 6 * noise / self.black, 0.5, 1.5)))
 
     @property
     def faintest(self) -> float:
         """The least smoothed amount that can be told from paper."""
-        return max(0.06 * self.black, min(2.2 * self.noise, 0.1 * self.black + 0.6 * self.noise))
+        return max(FAINTEST, 0.06 * self.black, min(2.2 * self.noise, 0.1 * self.black + 0.6 * self.noise))
 
     @property
     def solid_width(self) -> int:
@@ -84,7 +86,8 @@ def _measure(grey: np.ndarray, shrink: int) -> Ink:
     inked = amounts[amounts > max(5 * noise, LEAST_CONTRAST / 2)]
     black = max(float(np.percentile(inked, 95)) if len(inked) else 255.0, LEAST_CONTRAST)
     amount = cv2.bitwise_not(cv2.divide(grey, paper, paper, scale=255), paper)
-    return Ink(amount, black, noise, _usual_width(amounts, max(0.3 * black, 4 * noise)), shrink)
+    pen = _usual_width(amounts, max(0.3 * black, 4 * noise))
+    return Ink(amount, black, noise, _grain(amount, black), pen, shrink)
 
 
 def _paper(grey: np.ndarray) -> np.ndarray:
@@ -108,6 +111,18 @@ def _sample(image: np.ndarray) -> np.ndarray:
     """Some rows and columns, laid end to end."""
     down, across = (max(side // SAMPLED_LINES, 16) for side in image.shape)
     return np.concatenate([image[::down].ravel(), image[:, ::across].T.ravel()])
+
+
+def _grain(amount: np.ndarray, black: float) -> float:
+    """How much half-inked pixels differ from their neighbours along the axis that their stroke follows."""
+    step = max(len(amount) // SAMPLED_LINES, 8)
+    inner = amount[1:-1:step, 1:-1]
+    rows, columns = np.nonzero((inner > 0.25 * black) & (inner < 0.75 * black))
+    if len(rows) < SAMPLED_LINES:
+        return 0.0
+    around = amount[rows * step + [[0], [2], [1], [1]], columns + [[1], [1], [0], [2]]].astype(int)
+    steps = abs(around - inner[rows, columns]).reshape(2, 2, -1).mean(1).min(0)
+    return 0.6 * float(np.percentile(steps, 35))
 
 
 def _usual_width(amounts: np.ndarray, level: float) -> float:

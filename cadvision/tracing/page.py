@@ -7,7 +7,7 @@ import numpy as np
 from cadvision.structures.drawing import Drawing
 from cadvision.tracing.ink import find_ink
 from cadvision.tracing.pieces import Pieces
-from cadvision.tracing.shapes import find_skew, fit_shapes, met, reading_angles, squared
+from cadvision.tracing.shapes import find_skew, fit_shapes, met, reading_angles, squared, unwarped
 from cadvision.tracing.strokes import Chains, centre_lines, outlines, part_marks
 from cadvision.tracing.words import Words, find_words, no_words
 
@@ -44,7 +44,7 @@ def trace_page(pixels: np.ndarray, lettering: bool = False) -> Traced:
     pieces.grow(ink)
     shapes = fit_shapes(pieces, ink)
     skew = find_skew(shapes)
-    drawing = met(squared(shapes, skew), pieces, ink).drawing()
+    drawing = unwarped(met(squared(shapes, skew), pieces, ink)).drawing()
     scale = ink.shrink
     words = find_words(pieces, reading_angles(shapes, skew)) if lettering else no_words()
     words = words._replace(

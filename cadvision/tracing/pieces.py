@@ -4,6 +4,8 @@ Growing is one rule: two pieces whose ends face each other become one if a line 
 almost as well as each alone. It carries a line over a crossing, bends chords into an arc and joins dashes.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 import shapely
 from scipy.spatial import KDTree
@@ -20,9 +22,27 @@ WORST_FIT = 0.55  # pixels (RMS) over the whole
 WIDEST_STEP = 1.6  # pixels that one line's end may lie beside the next one's
 OTHER_PEN = 1.55  # ratio of widths from which two strokes were drawn apart
 SHORT = 10.0  # pixels up to which a piece's width and heading are too unsure to count
-DOT = 2.5  # pixels up to which a piece has no heading at all
+DOT = 4.0  # pixels up to which a piece has no heading at all
 NEIGHBOURS = 6  # ends that each end considers
 MAX_ROUNDS = 40
+
+
+class _Pass(NamedTuple):
+    """What one pass of growing joins.
+
+    Attributes:
+        slack: Times the usual misfit that it allows.
+        tightest: The least radius of an arc, in pixels.
+    """
+
+    slack: float
+    tightest: float
+
+
+_LINES = _Pass(1.0, np.inf)
+_ARCS = _Pass(1.0, 1.5)
+_SCRAPS = _Pass(2.4, np.inf)  # short pieces that wander about inside a blurred bundle of lines
+_DASHES = _Pass(1.7, 12.0)  # whose ends blur pulls about
 
 
 class Pieces:
@@ -70,10 +90,10 @@ class Pieces:
         rows, columns = between.imag.round().clip(0, height - 1), between.real.round().clip(0, width - 1)
         inked = (ink.smooth[rows.astype(int), columns.astype(int)] > ink.faintest).all(0)
         pairs = pairs[inked | (abs(end - start) < 2)]
-        self._join_all(pairs, arcs=False)
-        self._join_all(pairs, arcs=True)
+        for kind in (_LINES, _ARCS, _SCRAPS):
+            self._join_all(pairs, kind)
         loose = np.flatnonzero(self.free & (self.owner >= 0))
-        self._join_all(self._near(loose, 8 + 4 * ink.pen), arcs=True, dashed=True)
+        self._join_all(self._near(loose, 8 + 4 * ink.pen), _DASHES)
 
     def roots(self) -> np.ndarray:
         """The whole piece that each first piece is now part of."""
@@ -94,7 +114,7 @@ class Pieces:
         keys = np.sort((np.minimum(a, b) * len(self.tips) + np.maximum(a, b))[alike])
         return np.c_[np.divmod(keys[np.diff(keys, prepend=-1) > 0], len(self.tips))]
 
-    def _join_all(self, pairs: np.ndarray, arcs: bool, dashed: bool = False) -> None:
+    def _join_all(self, pairs: np.ndarray, kind: _Pass) -> None:
         """In each round, join the pairs that are the best for both of their pieces."""
         cost, bent = np.zeros(len(pairs)), np.zeros(len(pairs), bool)
         changed = np.ones(len(self.parent), bool)
@@ -104,8 +124,8 @@ class Pieces:
             pairs, cost, bent, a, b = (column[open_] for column in (pairs, cost, bent, a, b))
             stale = np.flatnonzero(changed[a] | changed[b])
             cost[stale] = np.inf
-            stale = stale[self._may_join(*pairs[stale].T, arcs, dashed)]
-            cost[stale], bent[stale] = self._cost(*pairs[stale].T, arcs)
+            stale = stale[self._may_join(*pairs[stale].T, kind)]
+            cost[stale], bent[stale] = self._cost(*pairs[stale].T, kind)
             ranked = np.flatnonzero(np.isfinite(cost))
             if not len(ranked):
                 return
@@ -113,11 +133,11 @@ class Pieces:
             best = np.zeros(len(self.parent), np.int64)
             best[np.c_[a[ranked], b[ranked]][::-1].ravel()] = ranked[::-1].repeat(2)
             chosen = ranked[(best[a[ranked]] == ranked) & (best[b[ranked]] == ranked)]
-            self._join(*pairs[chosen].T, bent[chosen], dashed)
+            self._join(*pairs[chosen].T, bent[chosen], kind is _DASHES)
             changed[:] = False
             changed[a[chosen]] = True
 
-    def _may_join(self, i: np.ndarray, j: np.ndarray, arcs: bool, dashed: bool) -> np.ndarray:
+    def _may_join(self, i: np.ndarray, j: np.ndarray, kind: _Pass) -> np.ndarray:
         """Whether two ends face each other, and were drawn with the same pen."""
         a, b = self.owner[i], self.owner[j]
         gap = self.tips[j] - self.tips[i]
@@ -126,36 +146,42 @@ class Pieces:
             np.minimum(self.length[a], self.length[b]),
             np.maximum(self.length[a], self.length[b]),
         )
-        if dashed:
-            out = np.where(self.length[a] + self.dashes[a] - 1 < DOT, unit(gap), out)
-            back = np.where(self.length[b] + self.dashes[b] - 1 < DOT, -unit(gap), back)
+        if kind is _DASHES:
+            out = np.where(abs(self.tips[i] - self.tips[self.far[i]]) < DOT, unit(gap), out)
+            back = np.where(abs(self.tips[j] - self.tips[self.far[j]]) < DOT, -unit(gap), back)
+            shorter = np.minimum(self.length[a] / self.dashes[a], self.length[b] / self.dashes[b])
         ahead = np.minimum(dot(gap, out), -dot(gap, back))
-        facing = (dot(out, back) < (-0.35 if arcs and not dashed else -0.7)) & (ahead > 0.75 * abs(gap) - 1.5)
-        if dashed:
-            facing &= abs(gap) < 6 + 1.5 * longer
+        facing = (dot(out, back) < (-0.35 if kind is _ARCS else -0.7)) & (ahead > 0.75 * abs(gap) - 1.5)
+        if kind is _DASHES:
+            # One of them at least is a dash, which touches nothing; unless the stroke merely faded there.
+            dash = self.free[self.far[i]] | self.free[self.far[j]] | (self.dashes[a] + self.dashes[b] > 2)
+            facing &= abs(gap) < np.where(dash, 7 + 1.5 * longer, np.minimum(shorter / 2, 6))
+        if kind is _SCRAPS:
+            facing &= (shorter < SHORT) & ~self.is_arc[a] & ~self.is_arc[b]
         thin, thick = np.minimum(self.width[a], self.width[b]), np.maximum(self.width[a], self.width[b])
         return facing & ((thick < OTHER_PEN * thin + 0.25) | (shorter < SHORT))
 
-    def _cost(self, i: np.ndarray, j: np.ndarray, arcs: bool) -> tuple[np.ndarray, np.ndarray]:
+    def _cost(self, i: np.ndarray, j: np.ndarray, kind: _Pass) -> tuple[np.ndarray, np.ndarray]:
         """How unwelcome each join is, or infinity; and whether it gives an arc."""
         a, b = self.owner[i], self.owner[j]
         one, other = self.moments.take(a), self.moments.take(b)
         both = one.joined(other)
         apart, lesser = self.error[a] + self.error[b], np.minimum(one.weight, other.weight)
         gap = self.tips[j] - self.tips[i]
+        slack, tightest = kind
 
         def misfit(error: np.ndarray, limit: float) -> np.ndarray:
-            added = (error - apart) / (lesser * limit**2)
-            return np.where((added < 1) & (error < WORST_FIT**2 * both.weight), added, np.inf)
+            added = (error - apart) / (lesser * (slack * limit) ** 2)
+            return np.where((added < 1) & (error < WORST_FIT**2 * slack * both.weight), added, np.inf)
 
         line_error = both.line_error()
         cost = misfit(line_error, LINE_MISFIT)
-        cost[abs(cross(both.direction(), gap)) > WIDEST_STEP] = np.inf
+        cost[abs(cross(both.direction(), gap)) > WIDEST_STEP + (kind is _SCRAPS)] = np.inf
         bent = np.zeros(len(a), bool)
-        if arcs:
+        if tightest < np.inf:
             _, radius, error = both.circle()
-            curved = misfit(error, ARC_MISFIT)
-            bent = np.isfinite(curved) & (radius > 1.5) & (line_error - error > 0.06 * both.weight)
+            curved = np.where(radius > tightest, misfit(error, ARC_MISFIT), np.inf)
+            bent = np.isfinite(curved) & (line_error - error > 0.06 * both.weight)
             bent |= np.isfinite(curved) & ~np.isfinite(cost) & (self.is_arc[a] | self.is_arc[b])
             cost = np.where(bent, curved, cost)
         # Long pieces choose first, since they know their course best.

@@ -7,16 +7,19 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from cadvision.structures.drawing import TURN, Drawing
+from cadvision.structures.ragged import expand
 from cadvision.tracing.ink import Ink
 from cadvision.tracing.moments import as_pairs, cross, dot, unit
 from cadvision.tracing.pieces import Pieces
 
 FLATTEST = 0.8  # pixels that an arc must bulge by, or it is a line
+WARP = 0.1  # radians: a line on warped paper bends less than this, and an arc more
 FEWEST_DOTS = 5  # that make a dotted line
 MOST_SKEW = np.radians(8)
 SQUARING = 0.45  # pixels that a line's ends may move to make it level or upright
 LEAST_SINE = 0.3  # of the angle at which an end is brought to meet another stroke
 SQUARE_SINE = 0.97  # of the angle at which an end parts the line that it meets
+CRUMB = 7.0  # pixels
 SHORTEST_PART = 5.0  # pixels
 WING_LINE, WING_SHARE = 100.0, 0.08  # pixels of the lines that show a wing, and its share of their length
 
@@ -52,6 +55,12 @@ class Shapes:
     def length(self) -> np.ndarray:
         return np.where(self.sweep > 0, self.radius * self.sweep, abs(self.chord))
 
+    def tangents(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The straight line that each follows nearest to its point: a place on it, and its direction."""
+        spoke, arc = unit(points - self.centre), self.sweep > 0
+        anchor = np.where(arc, self.centre + self.radius * spoke, self.ends[:, 0])
+        return anchor, np.where(arc, 1j * spoke, unit(self.chord))
+
     def drawing(self) -> Drawing:
         arc = self.sweep > 0
         start, end = self.ends.T
@@ -78,7 +87,7 @@ def fit_shapes(pieces: Pieces, ink: Ink) -> Shapes:
     sweep = np.angle(spokes[:, 1] * spokes[:, 0].conj()) % TURN
     whole = (pieces.length[piece] > 0.75 * TURN * radius) & (abs(tips[:, 1] - tips[:, 0]) < 4 + ink.pen)
     sweep[whole] = TURN
-    arc = pieces.is_arc[piece] & (radius * (1 - np.cos(sweep / 2)) > FLATTEST)
+    arc = pieces.is_arc[piece] & (radius * (1 - np.cos(sweep / 2)) > FLATTEST * (1 + (sweep < WARP)))
     arc &= sweep * radius < 2 * pieces.length[piece] + 30 * pieces.dashes[piece]
     ends = np.where(arc[:, None], centre[:, None] + radius[:, None] * spokes, straight)
     shapes = Shapes(ends, centre, sweep * arc, pieces.width[piece], pieces.filled[piece], piece)
@@ -128,18 +137,16 @@ def squared(shapes: Shapes, skew: float) -> Shapes:
 def met(shapes: Shapes, pieces: Pieces, ink: Ink) -> Shapes:
     """With each end brought to the stroke that it runs into, and lines parted where another ends squarely."""
     end, other = _neighbours(shapes, pieces, 3 + ink.solid_width / 2)
+    kept = ~_is_crumb(shapes, end // 2, other)
+    row, both = np.cumsum(kept) - 1, kept[end // 2] & kept[other]
+    shapes, end, other = shapes.take(kept), (2 * row[end // 2] + end % 2)[both], row[other[both]]
+
     own, tips = end // 2, shapes.ends.ravel()
     is_arc, direction, length = shapes.sweep > 0, unit(shapes.chord), shapes.length
     centres = shapes.centre.repeat(2)
     heading = np.where(is_arc.repeat(2), 1j * unit(tips - centres), direction.repeat(2))
     heading[::2] *= -1
-
-    # The other stroke, as the straight line that it follows nearest to this end.
-    spoke = unit(tips[end] - shapes.centre[other])
-    anchor = np.where(
-        is_arc[other], shapes.centre[other] + shapes.radius[other] * spoke, shapes.ends[other, 0]
-    )
-    tangent = np.where(is_arc[other], 1j * spoke, direction[other])
+    anchor, tangent = shapes.take(other).tangents(tips[end])
     sine = cross(heading[end], tangent)
     move = cross(anchor - tips[end], tangent) / np.where(abs(sine) > LEAST_SINE, sine, np.nan)
     meeting = tips[end] + move * heading[end]
@@ -162,6 +169,32 @@ def met(shapes: Shapes, pieces: Pieces, ink: Ink) -> Shapes:
         (abs(sine[chosen]) > SQUARE_SINE) & ~is_arc[other[chosen]] & (length[own[chosen]] > SHORTEST_PART)
     ]
     return _parted(replace(shapes, ends=ends, sweep=sweep), other[stems], meeting[stems])
+
+
+def unwarped(shapes: Shapes) -> Shapes:
+    """With the arcs that are only lines on warped paper as a few lines."""
+    warped = (shapes.sweep > 0) & (shapes.sweep < WARP)
+    chords = np.where(warped, np.ceil(shapes.sweep * np.sqrt(shapes.radius / (8 * FLATTEST))), 1).astype(
+        np.int64
+    )
+    row, step = expand(chords)
+    parts, warped = shapes.take(row), warped[row]
+    turns = np.exp(1j * (parts.sweep / chords[row])[:, None] * (step[:, None] + [0, 1]))
+    ends = parts.centre[:, None] + (parts.ends[:, 0] - parts.centre)[:, None] * turns
+    return replace(parts, ends=np.where(warped[:, None], ends, parts.ends), sweep=parts.sweep * ~warped)
+
+
+def _is_crumb(shapes: Shapes, own: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """Short shapes that add nothing: they cut off a corner, or lie in a longer neighbour's ink."""
+    length = shapes.length
+    lesser = (length[own] < CRUMB + 2 * shapes.width[other]) & (length[other] > 1.5 * length[own])
+    own, host = own[lesser], shapes.take(other[lesser])
+    middle = shapes.ends[own].mean(1)
+    anchor, tangent = host.tangents(middle)
+    along, slack = dot(middle - anchor, tangent), 0.9 + 0.25 * host.width
+    close = (abs(cross(middle - anchor, tangent)) < slack) & (along > -3) & (along < host.length + 3)
+    close &= abs(cross(shapes.chord[own], tangent)) < 3 * slack  # a tick stands out from its line
+    return np.bincount(own[close], minlength=len(length)) > 0
 
 
 def _neighbours(shapes: Shapes, pieces: Pieces, reach: float) -> tuple[np.ndarray, np.ndarray]:

@@ -14,8 +14,13 @@ from cadvision.tracing.ink import Ink
 from cadvision.tracing.skeleton import branches, link_pixels, thin
 
 SOLID, TINT = 0.62, 0.16  # shares of black from which an area is solid, and from which it has an outline
+MOSTLY = 0.35  # share of an area that must be of the full width
+FURROW, FURROWED = 0.12, 0.15  # its depth as a share of black, and the share of an area that may have one
+BLOT = 1.9  # times that width, that an area must be long
 CORE = 0.95  # share of its blurred surroundings that a stroke's pixel reaches; a valley or a flank does not
+SHALLOW, PINHOLE = 0.8, 7  # share of that which a valley reaches, and pixels that it is shorter than
 RINGING = 0.14  # share of a nearby stroke's ink that compression may scatter beside it
+SPECK, LONGEST_SPECK = 1.7, 16  # times the faintest ink, and pixels, up to which a lone mark is noise
 MARGIN = 12  # pixels of paper put round the page, so that no look across a stroke leaves it
 
 
@@ -47,28 +52,84 @@ class Marks:
 
     Attributes:
         areas: The amount of ink in whatever is wider than a stroke.
-        lines: The amount that strokes add to that.
+        solid: 1 in the dark ones of those areas, else 0.
+        lines: The amount that strokes add to the tint that they lie on.
         cores: 1 in the middle parts of strokes, else 0. Strokes that run together have a gap here.
     """
 
     areas: np.ndarray
+    solid: np.ndarray
     lines: np.ndarray
     cores: np.ndarray
 
 
 def part_marks(ink: Ink) -> Marks:
     amount = cv2.copyMakeBorder(ink.smooth, *[MARGIN] * 4, cv2.BORDER_CONSTANT, value=0)
-    areas = cv2.morphologyEx(amount, cv2.MORPH_OPEN, _square(ink.solid_width))
-    lines = cv2.subtract(amount, areas, amount)
+    dark = int(SOLID * ink.black)
+    tints, areas = _opened(amount, ink.solid_width), _opened(amount, ink.solid_width - 1)
+    solid = _solid(amount, tints > dark, areas > dark, ink)
+    lines = cv2.subtract(amount, np.minimum(tints, dark, out=tints), amount)
+
     least = cv2.convertScaleAbs(cv2.GaussianBlur(lines, (5, 5), 0), alpha=CORE)
     cv2.max(least, cv2.convertScaleAbs(cv2.dilate(lines, _square(7)), alpha=RINGING), least)
-    # An area's own grain and its ragged edge are no strokes, and nothing shows on a solid one.
-    levels = np.arange(256)
-    floor = np.where(
-        levels > SOLID * ink.black, 255, ink.faintest + np.minimum(0.35 * levels, 0.2 * ink.black)
+    # A tint's grain and its ragged edge are no strokes.
+    grain = ink.faintest + np.minimum(0.35 * np.arange(256), 2 * ink.noise + 2)
+    grown = cv2.dilate(tints, _square(3))
+    ragged = cv2.subtract(grown, tints, tints)
+    cv2.max(
+        least, cv2.addWeighted(ragged, 0.5, cv2.LUT(grown, grain.astype(np.uint8), grown), 1, 0, grown), least
     )
-    cv2.max(least, cv2.LUT(cv2.dilate(areas, _square(3)), floor.astype(np.uint8)), least)
-    return Marks(areas, lines, np.greater(lines, least).view(np.uint8))
+    cores = np.greater(lines, least).view(np.uint8)
+    # Strokes that all but run together would be traced as a ladder, so short and shallow valleys are filled.
+    shallow = np.greater(lines, cv2.convertScaleAbs(least, least, SHALLOW), out=ragged.view(bool)).view(
+        np.uint8
+    )
+    for shape in ((1, PINHOLE), (PINHOLE, 1)):
+        shallow &= cv2.morphologyEx(cores, cv2.MORPH_CLOSE, np.ones(shape, np.uint8), grown)
+    cores |= shallow
+    return Marks(areas, solid, lines, cv2.subtract(cores, cv2.dilate(solid, _square(3), grown), cores))
+
+
+def _solid(amount: np.ndarray, wide: np.ndarray, nearly: np.ndarray, ink: Ink) -> np.ndarray:
+    """1 on the areas that are ``wide``, or ``nearly`` so and wide in good part.
+
+    So a wall at the limit is not an outline here and a stroke there. A blot where strokes meet is no area,
+    nor are heavy strokes side by side, which show a furrow between them.
+    """
+    solid = np.zeros(wide.shape, np.uint8)
+    if not wide.any():
+        return solid
+    for mask in (nearly, wide):
+        halved = np.ascontiguousarray(mask[::2, ::2])  # no area is thin enough to slip through
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(halved.view(np.uint8))
+        inked = np.flatnonzero(halved)
+        area = labels.ravel()[inked]
+        rows, columns = 2 * np.array(np.divmod(inked, halved.shape[1]))
+        size = stats[:, cv2.CC_STAT_AREA]
+        kept = np.bincount(area, wide[rows, columns], count) > MOSTLY * size
+        furrowed = _furrow(amount, rows, columns) > FURROW * ink.black
+        kept &= np.bincount(area, furrowed, count) < FURROWED * size
+        kept &= 2 * stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(1) >= BLOT * ink.solid_width
+        chosen = np.zeros(wide.shape, np.uint8)
+        chosen[rows, columns] = kept[area]
+        solid |= cv2.dilate(chosen, _square(3), chosen) & mask.view(np.uint8)
+    return solid
+
+
+def _furrow(amount: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """How far the ink at these pixels, or at the next ones, sinks below that on both sides."""
+    flat, place = amount.reshape(-1), rows * amount.shape[1] + columns
+    depth = np.zeros(len(place), np.int16)
+    for step in (1, amount.shape[1]):
+        banks = np.minimum(flat[place - 2 * step], flat[place + 2 * step]).astype(np.int16)
+        np.maximum(depth, banks - np.minimum(flat[place], flat[place + step]), out=depth)
+    return depth
+
+
+def _opened(amount: np.ndarray, side: int) -> np.ndarray:
+    """What is left of the ink where a square of this side must fit into it."""
+    eroded = cv2.erode(amount, _square(side), anchor=(side // 2,) * 2)
+    return cv2.dilate(eroded, _square(side), eroded, anchor=((side - 1) // 2,) * 2)
 
 
 def centre_lines(marks: Marks, ink: Ink) -> Chains:
@@ -94,14 +155,17 @@ def centre_lines(marks: Marks, ink: Ink) -> Chains:
             live = live[cores[at] > 0]  # so the first pixel of the flank still counts
     points = pixels + across * (moment / mass).clip(-1, 1)
     width = mass * slant / ink.black
-    return Chains(
-        _evened(points, counts) - MARGIN * (1 + 1j), width, counts, free, np.zeros(len(counts), bool)
-    )
+    # Grain and compression leave specks that just pass the threshold. A real hairline that faint goes on.
+    speck = free.all(1) & (counts < LONGEST_SPECK)
+    speck &= np.bincount(expand(counts)[0], lines[place]) < SPECK * ink.faintest * counts
+    kept = np.repeat(~speck, counts)
+    points = _evened(points, counts)[kept] - MARGIN * (1 + 1j)
+    return Chains(points, width[kept], counts[~speck], free[~speck], speck[~speck])
 
 
 def outlines(marks: Marks, ink: Ink) -> Chains:
     """The edges of solid areas, and those of tinted ones where no stroke or solid marks them already."""
-    solid = np.greater(marks.areas, int(SOLID * ink.black)).view(np.uint8)
+    solid = marks.solid
     pixels, counts = _contours(solid)
     tinted, tinted_counts = _contours(
         np.greater(marks.areas, int(max(TINT * ink.black, ink.faintest))).view(np.uint8)
