@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+# Scores and bit-for-bit resumption are those of the CPU. "-1" hides CUDA on Windows too, unlike "".
+os.environ["CUDA_VISIBLE_DEVICES"] = "-1"
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
 

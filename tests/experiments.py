@@ -29,3 +29,14 @@ def scores_of(checkpoint, work_dir, *args, config=TOY):
 def same_weights(first, second):
     first, second = (read_checkpoint(path)["state_dict"] for path in (first, second))
     return first.keys() == second.keys() and all(torch.equal(first[key], second[key]) for key in first)
+
+
+def logged(work_dir, key):
+    lines = next(work_dir.glob("*/vis_data/scalars.json")).read_text().splitlines()
+    return {row["step"]: row[key] for row in map(json.loads, lines) if key in row}
+
+
+def toy_with(folder, settings):
+    config = folder / "variant.py"
+    config.write_text(f"_base_ = [{str(TOY)!r}]\n{settings}\n")
+    return config

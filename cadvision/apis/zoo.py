@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 import torch
 from mmengine.config import Config
 from mmengine.model import BaseModel
-from mmengine.registry import DefaultScope
 
 from cadvision.engine.catalog import CONFIGS, bundled_weights, config_names, read_metafile
 from cadvision.engine.checkpoints import adopt_classes, load_weights, read_checkpoint
-from cadvision.engine.config import explaining_mistakes, load_config, require
-from cadvision.errors import CadvisionError, UsageError
+from cadvision.engine.config import building, load_config, require
+from cadvision.engine.device import usable_device
+from cadvision.errors import CadvisionError
 from cadvision.registry import MODELS
 
 __all__ = ["build_model", "get_model", "inferencer_for", "list_models", "load_config"]
@@ -30,7 +30,7 @@ def list_models() -> list[str]:
 def build_model(name_or_config: str | Path | Config) -> BaseModel:
     """An untrained model, with its config as ``cfg``."""
     cfg = _config(name_or_config)
-    with DefaultScope.overwrite_default_scope("cadvision"), explaining_mistakes(cfg):
+    with building(cfg):
         model = MODELS.build(cfg.model)
     model.cfg = cfg
     return model
@@ -40,10 +40,7 @@ def get_model(
     name_or_config: str | Path | Config, weights: str | Path | None = None, device: str | torch.device = "cpu"
 ) -> BaseModel:
     """A trained model in eval mode: with the bundled weights, or else with those of a file."""
-    try:
-        torch.empty(0, device=device)
-    except (AssertionError, ImportError, RuntimeError) as error:
-        raise UsageError(f"The device {str(device)!r} is not available here. Use cpu.") from error
+    device = usable_device(device)
     cfg = _config(name_or_config)
     weights = weights or _own_weights(cfg)
     checkpoint = read_checkpoint(weights)

@@ -17,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--work-dir", metavar="DIR", help="for logs and checkpoints (default: work_dirs/CONFIG)"
     )
     parser.add_argument("--data-root", metavar="DIR", help="read the data from this folder")
+    parser.add_argument("--device", help="a PyTorch device (default: cuda if there is one, and else cpu)")
     parser.add_argument(
         "--cfg-options",
         nargs="+",
@@ -40,10 +41,12 @@ def configure(args: argparse.Namespace, *needed: str) -> "Config":
     if args.launcher == "pytorch" and "RANK" not in os.environ:
         raise UsageError("--launcher pytorch needs torchrun. Use tools/dist_train.sh or tools/dist_test.sh.")
     cfg = load_config(args.config)
+    require(cfg, "model")
     if args.data_root:
         set_data_root(cfg, args.data_root)
     merge_options(cfg, args.cfg_options)
     require(cfg, "model", *needed)
+    cfg.device = args.device or cfg.get("device")
     cfg.launcher = args.launcher
     cfg.work_dir = args.work_dir or cfg.get("work_dir") or str(Path("work_dirs", Path(cfg.filename).stem))
     return cfg

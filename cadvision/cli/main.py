@@ -12,10 +12,11 @@ from typing import Any
 
 import cadvision
 from cadvision.cli.heap import keep_freed_memory
+from cadvision.cli.imports import skip_sharded_training
 from cadvision.cli.streams import LossyStream
 from cadvision.errors import CadvisionError, UsageError
 
-COMMANDS = ("spot", "boundaries", "label", "generate", "download", "info", "models", "train", "test")
+COMMANDS = ("spot", "boundaries", "label", "generate", "download", "info", "models", "train", "test", "score")
 
 
 class _ShowVersion(argparse.Action):
@@ -31,7 +32,7 @@ class _ShowVersion(argparse.Action):
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="cadvision", description=cadvision.__doc__)
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND", dest="command")
     for name in COMMANDS:
         import_module(f"cadvision.cli.{name}").add_parser(commands)
     return parser
@@ -46,7 +47,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     out = LossyStream(sys.stdout)
     with redirect_stdout(out), redirect_stderr(LossyStream(sys.stderr)):
         try:
-            status = _run(build_parser().parse_args(argv))
+            args = build_parser().parse_args(argv)
+            if argv is None and args.command not in ("train", "test"):  # the process is this command's alone
+                skip_sharded_training()
+            status = _run(args)
         finally:
             out.flush()
         if out.fault is None:

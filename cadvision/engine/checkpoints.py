@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ from safetensors.torch import save
 from torch import nn
 
 from cadvision.engine.catalog import bundled_weights
+from cadvision.engine.config import class_of
 from cadvision.errors import CadvisionError
 from cadvision.io.files import whole_file
 from cadvision.models.pretrained import describe_mismatch
@@ -22,6 +22,10 @@ from cadvision.structures.classes import ClassTable
 
 FORMAT = 1
 _ACCEPTED = "Give a .pth checkpoint from training, or a .safetensors file from tools/publish.py."
+
+
+class DamagedError(CadvisionError):
+    """A weights file cannot be read."""
 
 
 def plain(value: Any) -> Any:
@@ -56,7 +60,7 @@ def read_checkpoint(name_or_path: str | Path) -> dict:
     except CadvisionError:
         raise
     except Exception as error:  # Each decoder has its own ways to fail on bytes that are not its format.
-        raise CadvisionError(
+        raise DamagedError(
             f"{path}: is damaged, is not a weights file, or holds objects other than tensors and plain data, "
             f"which could run code. {_ACCEPTED}"
         ) from error
@@ -88,8 +92,11 @@ def _read(path: Path) -> dict:
 
 
 def load_weights(model: nn.Module, checkpoint: dict, source: str | Path) -> None:
-    """Load every tensor, or none."""
+    """Load every tensor, or none. A module's ``migrate`` brings those of an earlier release up to date."""
     weights = checkpoint["state_dict"]
+    for name, module in model.named_modules():
+        if migrate := getattr(module, "migrate", None):
+            weights = migrate(weights, f"{name}." if name else "")
     if mismatch := describe_mismatch(model, weights):
         raise CadvisionError(
             f"{source}: the weights do not fit this model ({mismatch}). Use the config that made them."
@@ -103,19 +110,26 @@ def load_weights(model: nn.Module, checkpoint: dict, source: str | Path) -> None
     model.load_state_dict(weights)
 
 
+def load_optimizer(optimizer: torch.optim.Optimizer, model: nn.Module, checkpoint: dict) -> None:
+    """Restore the state but not the settings. Where a migration widened a weight, its state gains zeros."""
+    stored = {weight: checkpoint["state_dict"].get(name) for name, weight in model.named_parameters()}
+    optimizer.load_state_dict({**optimizer.state_dict(), "state": checkpoint["optimizer"]["state"]})
+    for weight, state in optimizer.state.items():
+        if (old := stored.get(weight)) is not None and old.shape != weight.shape:
+            for key, value in state.items():
+                if isinstance(value, torch.Tensor) and value.shape == old.shape:
+                    state[key] = torch.zeros_like(weight)
+                    state[key][tuple(map(slice, old.shape))] = value
+
+
 def first_not_finite(weights: dict[str, torch.Tensor]) -> str | None:
     return next((key for key, value in weights.items() if not value.isfinite().all()), None)
 
 
 def adopt_classes(cfg: Config, meta: dict) -> None:
     """Size the config's model for the class table that a data set or a weights file carries, if any."""
-    if (rows := meta.get("classes")) and hasattr(_model_class(cfg), "class_tensors"):
+    if (rows := meta.get("classes")) and hasattr(class_of(cfg.model, MODELS), "class_tensors"):
         cfg.model.classes = rows
-
-
-def _model_class(cfg: Config) -> Any:
-    kind = cfg.model.get("type")
-    return MODELS.get(kind) if isinstance(kind, str) else kind
 
 
 def carry_over_classes(model: Any, checkpoint: dict) -> dict:
@@ -136,14 +150,3 @@ def carry_over_classes(model: Any, checkpoint: dict) -> dict:
 def _class_names(checkpoint: dict) -> tuple[str, ...] | None:
     rows = checkpoint["meta"].get("classes")
     return ClassTable.from_plain(rows).names if rows else None
-
-
-def step_checkpoints(work_dir: Path) -> dict[int, Path]:
-    """The ``iter_N.pth`` files of a folder, in order of N."""
-    matches = (re.fullmatch(r"iter_(\d+)\.pth", path.name) for path in work_dir.iterdir())
-    return dict(sorted((int(match[1]), work_dir / match[0]) for match in matches if match))
-
-
-def last_checkpoint(work_dir: Path) -> Path | None:
-    """The latest by step. The ``last_checkpoint`` file is not read: a kill can leave it a save behind."""
-    return next(reversed(step_checkpoints(work_dir).values()), None)

@@ -1,4 +1,4 @@
-"""Growing a Boundary Attention model while it trains."""
+"""Changing a model while it trains."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,25 +10,18 @@ from cadvision.registry import HOOKS
 
 @HOOKS.register_module()
 class CurriculumHook(Hook):
-    """Run few iterations at first and more later. A block that joins starts as a copy of the one before.
+    """Hands each stage's settings to the model's ``enter_stage``, from the stage's first step on.
 
     Args:
-        stages: In order, each with ``begin``, its first step; ``depth``, how many iterations run; and
-            optionally ``loss_weights``, which change by name.
+        stages: In order, each with ``begin``, its first step, and the arguments of ``enter_stage``. That
+            also gets ``joining``, which is true on that one step unless training starts with it.
     """
 
     def __init__(self, stages: Sequence[dict]) -> None:
         self.stages = stages
 
     def before_train_iter(self, runner: Any, batch_idx: int, data_batch: Any = None) -> None:
-        model, before = runner.bare_model, 0
         for stage in self.stages:
-            if stage["begin"] > runner.iter:
-                break
-            model.depth = stage["depth"]
-            model.criterion.weights.update(stage.get("loss_weights", {}))
-            if stage["begin"] == runner.iter > 0:
-                for index in range(1, len(model.blocks)):
-                    if before <= index * model.iterations < model.depth:
-                        model.blocks[index].load_state_dict(model.blocks[index - 1].state_dict())
-            before = model.depth
+            settings = dict(stage)
+            if (begin := settings.pop("begin")) <= runner.iter:
+                runner.bare_model.enter_stage(**settings, joining=begin == runner.iter > 0)

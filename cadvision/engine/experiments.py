@@ -7,10 +7,9 @@ import tempfile
 from pathlib import Path
 
 from mmengine.config import Config
-from mmengine.registry import DefaultScope
 
 from cadvision.engine.checkpoints import adopt_classes, plain, read_checkpoint
-from cadvision.engine.config import explaining_mistakes
+from cadvision.engine.config import building
 from cadvision.engine.runner import Runner
 from cadvision.errors import CadvisionError
 from cadvision.io.files import whole_file
@@ -21,7 +20,7 @@ _RUNS = itertools.count()
 
 def train(cfg: Config) -> Runner:
     """Train the config's model for its training set's classes."""
-    with explaining_mistakes(cfg):
+    with building(cfg):
         adopt_classes(cfg, _dataset_meta(cfg.train_dataloader))
         runner = _runner(cfg)
         runner.train()
@@ -40,31 +39,42 @@ def score_checkpoint(
             *(cfg.get("custom_hooks") or []),
             dict(type="OutputHook", out=out, show_dir=show_dir),
         ]
-    with explaining_mistakes(cfg):
+    with building(cfg):
         _dataset_meta(cfg.test_dataloader)
         runner = _runner(cfg)
         scores = plain(runner.test())
     if runner.rank == 0:
         for folder in filter(None, (cfg.work_dir, out)):
-            with whole_file(Path(folder, "metrics.json")) as scratch:
-                scratch.write_text(json.dumps(scores, indent=2), encoding="utf-8")
+            write_scores(scores, folder)
     return scores
 
 
+def write_scores(scores: dict, folder: str | Path) -> None:
+    with whole_file(Path(folder, "metrics.json")) as scratch:
+        scratch.write_text(json.dumps(scores, indent=2), encoding="utf-8")
+
+
+def check_writable(folder: str | Path, flag: str) -> None:
+    try:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise CadvisionError(
+            f"{folder}: cannot be written ({error.strerror}). Choose another {flag}."
+        ) from error
+
+
+def run_name(cfg: Config) -> str:
+    """MMEngine shares one logger, and its file, among runs of one name in one second."""
+    return f"{Path(cfg.filename or 'run').stem}_{next(_RUNS)}"
+
+
 def _dataset_meta(dataloader: Config) -> dict:
-    with DefaultScope.overwrite_default_scope("cadvision"):
-        return getattr(DATASETS.build(dataloader.dataset), "metainfo", {})
+    return getattr(DATASETS.build(dataloader.dataset), "metainfo", {})
 
 
 def _runner(cfg: Config) -> Runner:
-    try:
-        Path(cfg.work_dir).mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=cfg.work_dir).close()
-    except OSError as error:
-        raise CadvisionError(
-            f"{cfg.work_dir}: cannot be written ({error.strerror}). Choose another --work-dir."
-        ) from error
-    # MMEngine shares one logger, and its file, among runs of one name in one second.
+    check_writable(cfg.work_dir, "--work-dir")
     cfg = copy.deepcopy(cfg)
-    cfg.setdefault("experiment_name", f"{Path(cfg.filename or 'run').stem}_{next(_RUNS)}")
+    cfg.setdefault("experiment_name", run_name(cfg))
     return Runner.from_cfg(cfg)

@@ -11,13 +11,16 @@ _PREAMBLE = (
     "Hooks will be",
     "Distributed training is not used",
     "Exp name:",
+    "Advance dataloader",
 )
 
 
 def spare_the_terminal(logger: logging.Logger) -> None:
-    """Keep MMEngine's long preamble in the log file alone."""
+    """Keep MMEngine's long preamble in the log file alone, and let that hold any name."""
     for handler in logger.handlers:
-        if not isinstance(handler, logging.FileHandler):
+        if isinstance(handler, logging.FileHandler):
+            handler.stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        else:
             handler.addFilter(lambda record: not str(record.msg).lstrip("\n-").startswith(_PREAMBLE))
 
 

@@ -2,12 +2,13 @@
 
 import difflib
 import math
-from collections.abc import Iterator
 from typing import Any
 
 from mmengine.config import Config, DictAction
 
+from cadvision.engine.config import arguments_of, class_of, dicts_in
 from cadvision.errors import UsageError
+from cadvision.registry import DATASETS, MODELS
 
 # Read by the Runner, though a config need not set them.
 OPTIONAL_KEYS = (
@@ -15,6 +16,7 @@ OPTIONAL_KEYS = (
     "auto_scale_lr",
     "compile",
     "custom_hooks",
+    "device",
     "experiment_name",
     "find_unused_parameters",
     "load_from",
@@ -24,16 +26,6 @@ OPTIONAL_KEYS = (
     "work_dir",
 )
 STEP_COUNTS = ("begin", "end", "T_max", "step_size", "total_steps", "milestones", "periods")
-
-
-def dicts_in(node: Any) -> Iterator[dict]:
-    """Every dict in a tree of dicts and lists."""
-    if isinstance(node, dict):
-        yield node
-        node = list(node.values())
-    if isinstance(node, list | tuple):
-        for child in node:
-            yield from dicts_in(child)
 
 
 def merge_options(cfg: Config, options: list[str]) -> None:
@@ -66,18 +58,33 @@ def _look_up(node: Any, key: str) -> Any:
 
 
 def set_data_root(cfg: Config, data_root: str) -> None:
-    """Read every split from this folder. Its labelled SVGs take the place of generated plans."""
+    """Read every split from this folder. The model's ``folder_dataset`` replaces one that reads none."""
     for split in ("train", "val", "test"):
         if (loader := cfg.get(f"{split}_dataloader")) is None:
             continue
-        if loader.dataset.type == "GeneratedPlans":
-            loader.dataset = dict(type="FloorPlanCADDataset", split=split, pipeline=loader.dataset.pipeline)
-            loader.sampler.shuffle = split == "train"
-        loader.dataset.data_root = data_root
+        holder = loader
+        while "dataset" in holder.dataset:  # a wrapper, such as RepeatDataset
+            holder = holder.dataset
+        if _reads_no_folder(holder.dataset):
+            kind = getattr(class_of(cfg.model, MODELS), "folder_dataset", None)
+            if kind is None:
+                raise UsageError(f"--data-root: {holder.dataset.type} reads no folder. Leave the flag out.")
+            holder.dataset = dict(type=kind, split=split, pipeline=holder.dataset.get("pipeline", []))
+            if loader.get("sampler"):
+                loader.sampler.shuffle = split == "train"
+        holder.dataset.data_root = data_root
+
+
+def _reads_no_folder(dataset: dict) -> bool:
+    arguments = arguments_of(dataset, DATASETS)
+    passes_on = any(argument.kind is argument.VAR_KEYWORD for argument in arguments.values())
+    return bool(arguments) and "data_root" not in arguments and not passes_on
 
 
 def set_max_iters(cfg: Config, max_iters: int) -> None:
     """Train for ``max_iters`` steps, with the schedule and any curriculum scaled to keep their shape."""
+    if cfg.train_cfg.get("max_epochs"):
+        raise UsageError("--max-iters: this config counts epochs. Use --cfg-options train_cfg.max_epochs=N.")
     ratio = max_iters / cfg.train_cfg.max_iters
     cfg.train_cfg.max_iters = max_iters
     schedulers = list(dicts_in(cfg.get("param_scheduler")))
@@ -92,13 +99,15 @@ def set_max_iters(cfg: Config, max_iters: int) -> None:
         if "begin" in stage:
             stage["begin"] = math.ceil(stage["begin"] * ratio)
     # A warm-up of one step would never leave its starting rate.
-    cfg.param_scheduler = [s for s in schedulers if s.get("end", max_iters) - s.get("begin", 0) > 1] or None
+    cfg.param_scheduler = [
+        s for s in schedulers if s.get("end", max_iters) - s.get("begin", 0) > (not s.get("by_epoch", True))
+    ] or None
 
 
 def drop_pretrained(cfg: Config) -> None:
     cfg.load_from = None
     for part in dicts_in(cfg.model):
-        if "pretrained" in part:
+        if "pretrained" in part or "pretrained" in arguments_of(part, MODELS):
             part["pretrained"] = None
         if inits := part.get("init_cfg"):
             inits = inits if isinstance(inits, list) else [inits]

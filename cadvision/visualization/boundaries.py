@@ -1,26 +1,20 @@
-"""What ``tools/test.py`` writes for a boundary sample. Paths come without an ending."""
-
-from pathlib import Path
+"""The picture of a boundary sample."""
 
 import numpy as np
 
-from cadvision.io.formats import BOUNDARY_ENDINGS
-from cadvision.io.writers.png import write_png
 from cadvision.structures.boundary_sample import BoundarySample
 
 
-def save_prediction(data_sample: BoundarySample, path: Path) -> None:
-    """The same two files as ``cadvision boundaries``."""
-    for ending, image in zip(
-        BOUNDARY_ENDINGS["png"], (data_sample.pred_boundaries, data_sample.pred_smooth.movedim(0, -1))
-    ):
-        write_png(path.with_name(path.name + ending), image.cpu().numpy())
+def compare_boundaries(data_sample: BoundarySample) -> np.ndarray:
+    """The input and the smoothed image, then the true and the predicted boundaries, side by side.
 
-
-def draw_comparison(data_sample: BoundarySample, path: Path) -> None:
-    """The input and the smoothed image, then the true and the predicted boundaries, side by side."""
-    lines = (data_sample.gt_boundaries.float().mean(0), data_sample.pred_boundaries)
-    panels = [data_sample.image, data_sample.pred_smooth, *(1 - line.expand(3, -1, -1) for line in lines)]
+    Without a prediction, the clean image stands for the smoothed one.
+    """
+    lines = [data_sample.gt_boundaries.float().mean(0)]
+    if "pred_boundaries" in data_sample:
+        lines.append(data_sample.pred_boundaries)
+    smooth = data_sample.get("pred_smooth", data_sample.gt_clean)
+    panels = [data_sample.image, smooth, *(1 - line.expand(3, -1, -1) for line in lines)]
     gap = ((0, 0), (2, 2), (0, 0))
     framed = [np.pad(panel.movedim(0, -1).cpu().numpy(), gap, constant_values=0.5) for panel in panels]
-    write_png(path.with_name(f"{path.name}.png"), np.hstack(framed))
+    return (np.hstack(framed).clip(0, 1) * 255).round().astype(np.uint8)

@@ -1,45 +1,42 @@
-"""What testing writes about each drawing."""
-
-from pathlib import Path
+"""The picture of a spotting sample."""
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from cadvision.geometry.footprints import footprints, main_body
-from cadvision.io.files import whole_file
-from cadvision.io.writers.labels import write_labels
 from cadvision.structures.crop import Crop
 from cadvision.structures.drawing import Drawing
 from cadvision.structures.samples import SpottingSample
 from cadvision.visualization.picture import IGNORED_COLOUR
 
 
-def save_prediction(data_sample: SpottingSample, path_without_suffix: str | Path) -> None:
-    write_labels(data_sample.pred_drawing, f"{path_without_suffix}.labels.svg")
-
-
-def draw_comparison(data_sample: SpottingSample, path_without_suffix: str | Path) -> None:
-    """A PNG of the truth beside the prediction, with a box around each symbol."""
-    truth, prediction = data_sample.gt_drawing, data_sample.pred_drawing
-    figure = Figure((16, 9), 120, layout="constrained")
-    for axes, drawing, title in zip(figure.subplots(1, 2), (truth, prediction), ("truth", "prediction")):
+def compare_drawings(data_sample: SpottingSample) -> np.ndarray:
+    """The truth beside the prediction, if there is one, with a box around each symbol."""
+    drawings = [data_sample.get(key) for key in ("gt_drawing", "pred_drawing") if key in data_sample]
+    figure = Figure((8 * len(drawings), 9), 120, layout="constrained")
+    panels = figure.subplots(1, len(drawings), squeeze=False)[0]
+    for axes, drawing, title in zip(panels, drawings, ("truth", "prediction")):
         _draw(axes, drawing)
         axes.set_title(title)
     shown = {
         d.classes[label].name: d.classes[label].colour
-        for d in (truth, prediction)
+        for d in drawings
         for label in np.unique(d.label[d.label > 0])
     }
     keys = [Line2D([], [], color=colour, linewidth=3) for colour in shown.values()]
     if keys:
-        legend = figure.legend(keys, list(shown), loc="outside lower center", ncols=10, frameon=False)
+        legend = figure.legend(
+            keys, list(shown), loc="outside lower center", ncols=5 * len(drawings), frameon=False
+        )
         for text in legend.get_texts():
             text.set_parse_math(False)
-    with whole_file(Path(f"{path_without_suffix}.png")) as scratch:
-        figure.savefig(scratch)
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    return np.array(canvas.buffer_rgba())[..., :3]
 
 
 def _draw(axes: Axes, drawing: Drawing) -> None:

@@ -6,6 +6,7 @@ default_hooks = dict(
     checkpoint=dict(
         type="SafeCheckpointHook", interval=500, max_keep_ckpts=3, save_best="auto", rule="greater"
     ),
+    visualization=dict(type="VisualizationHook", count=2),
 )
 log_processor = dict(by_epoch=False, window_size=50)
 log_level = "INFO"

@@ -38,6 +38,9 @@ def test_a_generated_folder_trains_and_scores(tmp_path):
     assert json.loads((tmp_path / "out/metrics.json").read_text())["ODS"] > 0.75
     for pattern in ("out/5-000001.boundaries.png", "shown/5-000001.png", "**/precision_recall.png"):
         assert list(tmp_path.glob(pattern))
+    assert main(["score", str(tmp_path / "out"), *common[:2], "--out", str(tmp_path / "again")]) == 0
+    first, again = (json.loads((tmp_path / name / "metrics.json").read_text()) for name in ("out", "again"))
+    assert_close(again, first, atol=2e-4, rtol=0)
 
 
 def test_a_block_joins_as_a_copy_once():

@@ -1,12 +1,14 @@
 """The paper's config, shrunk, from labelled SVGs to scores and pictures."""
 
 import json
+import os
 
 import numpy as np
 import pytest
 import torch
 from experiments import ROOT, run, same_weights, scores_of, train
 from safetensors.torch import save_file
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from cadvision.apis.zoo import build_model, get_model
 from cadvision.engine.checkpoints import read_checkpoint
@@ -27,7 +29,7 @@ model = dict(
 )
 train_dataloader = dict(batch_size=2, num_workers=0)
 val_dataloader = test_dataloader = dict(num_workers=0)
-default_hooks = dict(checkpoint=dict(interval=1, save_best=None))
+default_hooks = dict(checkpoint=dict(interval=1, save_best=None), visualization=dict(count=0))
 """
 OWN = ClassTable.from_plain(
     [dict(name="valve", thing=True, colour="#ff0000", radius=0.3), FLOORPLANCAD.to_plain()[32]]
@@ -50,11 +52,16 @@ def bench(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bench")
     (folder / "small.py").write_text(SMALL)
     write_tiles(folder / "data", FLOORPLANCAD)
-    assert (
-        train(folder / "work", "--data-root", folder / "data", "--max-iters", 2, config=folder / "small.py")
-        == 0
-    )
+    flags = ["--data-root", folder / "data", "--max-iters", 2]
+    flags += ["--cfg-options", "default_hooks.visualization.count=1"]
+    assert train(folder / "work", *flags, config=folder / "small.py") == 0
     return folder
+
+
+def test_validation_pictures_reach_every_backend(bench):
+    folder = next(bench.glob("work/*/vis_data"))
+    (shown,) = EventAccumulator(str(folder)).Reload().Images("val_0")
+    assert (shown.step, shown.width, os.listdir(folder / "vis_image")) == (2, 1920, ["val_0_2.png"])
 
 
 def test_testing_writes_every_metric_the_predictions_and_pictures(bench, tmp_path):
@@ -68,6 +75,8 @@ def test_testing_writes_every_metric_the_predictions_and_pictures(bench, tmp_pat
     model = get_model(bench / "small.py", bench / "work" / "iter_2.pth")
     expected = model.spot(read_svg(bench / "data" / "tile.1.svg").drawing)
     assert sorted(read_svg(tmp_path / "out" / "tile.1.labels.svg").drawing.label) == sorted(expected.label)
+    assert run("score", tmp_path / "out", "--data-root", bench / "data", "--out", tmp_path / "again") == 0
+    assert json.loads((tmp_path / "again" / "metrics.json").read_text()) == scores
 
 
 def test_augmented_training_resumes_bit_for_bit(bench, tmp_path):

@@ -7,13 +7,14 @@ import sys
 
 import pytest
 import torch
-from experiments import ROOT, TOY, run, same_weights, scores_of, train
+from experiments import ROOT, TOY, logged, run, same_weights, scores_of, toy_with, train
 from mmengine.config import Config
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from cadvision.engine.checkpoints import last_checkpoint, read_checkpoint
+from cadvision.engine.checkpoints import read_checkpoint
 from cadvision.engine.overrides import set_max_iters
 from cadvision.engine.seeding import SeededDataset, batches_from
+from cadvision.engine.work_dir import newest_first
 
 
 @pytest.fixture(scope="module")
@@ -21,11 +22,6 @@ def whole_run(tmp_path_factory):
     work_dir = tmp_path_factory.mktemp("whole")
     assert train(work_dir) == 0
     return work_dir
-
-
-def logged(work_dir, key):
-    lines = next(work_dir.glob("*/vis_data/scalars.json")).read_text().splitlines()
-    return {row["step"]: row[key] for row in map(json.loads, lines) if key in row}
 
 
 def test_training_learns_and_keeps_the_best_checkpoint(whole_run, tmp_path):
@@ -52,12 +48,6 @@ def test_tensorboard_gets_the_losses(whole_run):
     assert {event.step: event.value for event in events.Scalars("loss")} == pytest.approx(
         logged(whole_run, "loss")
     )
-
-
-def toy_with(folder, settings):
-    config = folder / "variant.py"
-    config.write_text(f"_base_ = [{str(TOY)!r}]\n{settings}\n")
-    return config
 
 
 @pytest.mark.parametrize(
@@ -181,7 +171,7 @@ def test_resuming_takes_the_latest_checkpoint_though_the_pointer_lags(tmp_path):
     for step in (9, 10):
         (tmp_path / f"iter_{step}.pth").touch()
     (tmp_path / "last_checkpoint").write_text(str(tmp_path / "iter_9.pth"))
-    assert last_checkpoint(tmp_path) == tmp_path / "iter_10.pth"
+    assert newest_first(tmp_path, 3)[0] == tmp_path / "iter_10.pth"
 
 
 def test_a_config_in_the_work_folder_is_left_as_it_is(tmp_path):
@@ -200,11 +190,14 @@ def test_a_config_in_the_work_folder_is_left_as_it_is(tmp_path):
         ([TOY, "--cfg-options", "train_dataloader.batchsize=2"], 2, "'batchsize'"),
         ([TOY, "--cfg-options", "model.type=Nothing"], 2, "Nothing is not in"),
         ([TOY, "--cfg-options", "model"], 2, "KEY=VALUE"),
-        ([TOY, "--cfg-options", "train_cfg.by_epoch=True"], 2, "counts steps"),
+        ([TOY, "--cfg-options", "train_cfg.by_epoch=True"], 2, "max_epochs"),
         ([TOY, "--cfg-options", "train_dataloader.dataset.length=0"], 1, "does not fill one batch"),
         ([TOY, "--cfg-options", "randomness.sed=1"], 2, "'sed'"),
         ([TOY, "--cfg-options", "optim_wrapper.optimizer.lr=1e-3x"], 2, "'1e-3x' is text"),
         ([TOY, "--cfg-options", "train_cfg.val_interval=0"], 2, "at least 1"),
+        ([TOY, "--device", "cuda:99"], 2, "not available"),
+        ([TOY, "--data-root", "data"], 2, "reads no folder"),
+        ([TOY, "--cfg-options", "train_cfg.max_epochs=2", "--max-iters", 2], 2, "counts epochs"),
         ([TOY, "--launcher", "pytorch"], 2, "needs torchrun"),
         ([ROOT / "cadvision/weights/cadtransformer_lite.safetensors"], 2, "holds weights"),
         ([TOY, "--max-iters", 0], 2, "at least 1"),
@@ -223,7 +216,7 @@ def launch(script, *args):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    env = {**os.environ, "PYTHON": sys.executable, "PORT": str(port), "CUDA_VISIBLE_DEVICES": ""}
+    env = {**os.environ, "PYTHON": sys.executable, "PORT": str(port)}
     command = [ROOT / "tools" / script, *map(str, args)]
     done = subprocess.run(command, cwd=TOY.parent, env=env, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr

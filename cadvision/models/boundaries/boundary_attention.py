@@ -100,6 +100,14 @@ class BoundaryAttention(BaseModel):
             return self._forward(inputs if isinstance(inputs, Tensor) else torch.stack(inputs), value_range)
         raise ValueError(f"Unknown mode {mode!r}: choose tensor, predict or loss.")
 
+    def enter_stage(self, depth: int, loss_weights: dict | None = None, joining: bool = False) -> None:
+        """Run ``depth`` iterations from now on. A block that joins starts as a copy of the one before."""
+        for index in range(1, len(self.blocks)):
+            if joining and self.depth <= index * self.iterations < depth:
+                self.blocks[index].load_state_dict(self.blocks[index - 1].state_dict())
+        self.depth = depth
+        self.criterion.weights.update(loss_weights or {})
+
     def value_range(self, images: Tensor) -> tuple[Tensor, Tensor]:
         """The lowest and highest value, which the encoder sees as 0 and 1."""
         axes = (-2, -1) if self.range_per_channel else (-3, -2, -1)

@@ -45,6 +45,8 @@ class CADTransformer(BaseModel):
 
     class_tensors = ("semantic_head.classifier.weight",)
     """The weights that have a row for each class."""
+    folder_dataset = "FloorPlanCADDataset"
+    """What ``--data-root`` reads in place of generated data."""
 
     def __init__(
         self,

@@ -37,6 +37,8 @@ test_evaluator = [
     dict(type="SymPointMetric"),
     dict(type="SemanticF1Metric"),
     dict(type="BoxAPMetric"),
+    dict(type="ConfusionMetric"),
+    dict(type="DrawingScoresMetric"),
 ]
 val_cfg = dict()
 test_cfg = dict()
