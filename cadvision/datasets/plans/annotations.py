@@ -5,13 +5,20 @@ from itertools import pairwise
 
 import shapely
 
+from cadvision.datasets.plans import odds
 from cadvision.datasets.plans.layout import Room, Wall
 from cadvision.datasets.plans.pen import PI, Pen
-from cadvision.datasets.plans.regions import hatch
+from cadvision.datasets.plans.regions import hatch, outline
 from cadvision.datasets.plans.sketch import Sketch
-from cadvision.datasets.plans.symbols import clutter, sundries
+from cadvision.datasets.plans.symbols import clutter, sundries, surfaces
 
 Grid = tuple[list[float], list[float]]
+_BESIDE = dict(
+    schedule=sundries.schedule,
+    elevation=sundries.elevation,
+    circuit=surfaces.circuit,
+    swatches=surfaces.swatches,
+)
 
 
 def draw_axes(sketch: Sketch, grid: Grid, size: tuple[float, float]) -> None:
@@ -63,6 +70,9 @@ def draw_over_rooms(sketch: Sketch, rooms: list[Room], walls: list[Wall]) -> Non
                 d.pick(0, 0, PI / 2, PI / 4),
             )
             pen = hatch(floor, step, angle)
+            if d.chance(0.3) and min(x1 - x0, y1 - y0) > 2.5:
+                sketch.place([("paving", surfaces.paving(d, min(x1 - x0, 8), min(y1 - y0, 8)))], x0, y0)
+                continue
             sketch.add(
                 "hatch", pen.put(hatch(floor, step, angle + PI / 2)) if step > 0.2 or angle == 0 else pen
             )
@@ -108,7 +118,7 @@ def _electrics(sketch: Sketch, room: Room, wired: bool) -> None:
 
 
 def draw_site(sketch: Sketch, width: float, height: float) -> None:
-    """Trees, cars, paths and the roof's outline."""
+    """Trees, cars, paths, terraces, garden walls, and the roof over it all."""
     d = sketch.dice
     for _ in range(d.randint(2, 7) * d.chance(0.2)):
         kind, pen = (
@@ -124,27 +134,41 @@ def draw_site(sketch: Sketch, width: float, height: float) -> None:
         sketch.add(
             "site", Pen().bow(-3, level, width + 3, level + d.maybe(0.5, -3, 1), d.maybe(0.5, -0.1, 0.1))
         )
-    if d.chance(0.1):
-        eaves, ridge = d(0.4, 1.2), height / 2
-        roof = (
-            Pen().rect(-eaves, -eaves, width + eaves, height + eaves).line(ridge, ridge, width - ridge, ridge)
-        )
-        for x, inner in ((-eaves, ridge), (width + eaves, width - ridge)):
-            roof.path([(x, -eaves), (inner, ridge), (x, height + eaves)])
+    if d.chance(odds.ROOF):
+        eaves, ridge = d(0.3, 1.2), min(width, height) / 2
+        roof = Pen().line(ridge, height / 2, width - ridge + 1e-3, height / 2)
+        for reach in d.pick((eaves,), (eaves, eaves + d(0.08, 0.2))):
+            roof.rect(-reach, -reach, width + reach, height + reach)
+        for x, inner in ((-eaves, ridge), (width + eaves, width - ridge)) * d.chance(0.7):
+            roof.path([(x, -eaves), (inner, height / 2), (x, height + eaves)])
         sketch.add("outline", roof)
+    if d.chance(odds.FRAMING):
+        joists = hatch(shapely.box(0, 0, d(3, width), d(3, height)), d(0.4, 0.7), d.pick(0, PI / 2))
+        sketch.add("framing", joists.put(joists, 0.05, 0.05) if d.chance(0.6) else joists)
+    if d.chance(odds.TERRACE):
+        long, deep = d(3, min(width, 10)), d(2, 5)
+        turned = dict(x=-0.3, y=d(0, height / 2), angle=PI / 2)
+        spot = turned if d.chance(0.5) else dict(x=d(0, width - long), y=-deep - 0.3)
+        sketch.add("paving", Pen().put(surfaces.paving(d, long, deep), **spot))
+    if d.chance(odds.POOL):
+        sketch.place([("pool", surfaces.pool(d))], d(0, width), height + d(3.5, 6))
+    if d.chance(odds.CONTOURS):
+        sketch.place([("site", surfaces.contours(d, width + 8))], -4, -d(2, 4))
+    if d.chance(odds.RETAINING_WALL):
+        thick, out = d(0.15, 0.35), d(2.5, 5)
+        course = [(-out, d(0, height)), (-out, -out), (d(0.4, 0.8) * width, -out)]
+        course += d.pick([], [(width + out, -out + d(1, out - 0.5))])
+        band = shapely.LineString(course).buffer(thick / 2, cap_style="flat", join_style="mitre")
+        sketch.add("wall", outline(band))
+        sketch.fabric.fences.append((course, thick))
 
 
 def draw_surroundings(sketch: Sketch, width: float, height: float) -> None:
-    """What else shares the sheet: tables, title blocks, elevations and a border."""
+    """What else shares the sheet: tables, title blocks, elevations, diagrams and a border."""
     d = sketch.dice
-    if d.chance(0.45):
-        kind, family = d.pick(
-            ("schedule", sundries.schedule),
-            ("schedule", sundries.schedule),
-            ("elevation", sundries.elevation),
-        )
-        sketch.place([(kind, family(d))], width + d(1.5, 4), d(0, height / 2))
-    if d.chance(0.15):
+    if (kind := d.weighted(odds.BESIDE)) != "nothing":
+        sketch.place([(kind, _BESIDE[kind](d))], width + d(1.5, 4), d(0, height / 2))
+    if d.chance(odds.BORDER):
         gap, inner = d(3, 6), d(0.5, 1.2)
         border = Pen().rect(-gap, -gap, width + 16, height + gap)
         sketch.add(

@@ -45,8 +45,23 @@ _MERGES = [
     ("fitting", "wire", 0.4),
     ("tag", "text", 0.5),
     ("stray", "tag", 0.3),
+    ("paving", "hatch", 0.5),
+    ("shutter", "windows", 0.5),
+    ("hatch", "wall", 0.15),
 ]
-_NEVER_BLOCKS = ("wall", "axis", "dimension", "hatch", "wire", "outline", "site", "railing", "curtain wall")
+_NEVER_BLOCKS = (
+    "wall",
+    "axis",
+    "dimension",
+    "hatch",
+    "wire",
+    "outline",
+    "site",
+    "railing",
+    "curtain wall",
+    "paving",
+    "framing",
+)
 
 
 def draft(sketch: Sketch) -> Drawing:
@@ -55,12 +70,21 @@ def draft(sketch: Sketch) -> Drawing:
     items = [(index, kind, pen.strokes) for index, group in enumerate(sketch.groups) for kind, pen in group]
     group, kinds = np.array([item[0] for item in items]), [item[1] for item in items]
     item = np.repeat(np.arange(len(items)), [len(strokes) for _, _, strokes in items])
-    strokes, item = _roughen(d, rng, np.concatenate([strokes for _, _, strokes in items]), item, kinds)
+    drawn, solid = np.concatenate([strokes for _, _, strokes in items]), np.isin(group, list(sketch.solid))
+    place = np.arange(len(item)) - np.searchsorted(item, item)
+    strokes, row = _roughen(d, rng, drawn, item, kinds, ~solid[item])
+    item, place = item[row], place[row]
 
     label = np.array([label_of(kind) for kind in kinds])
     layer, layer_names = _layers(d, rng, kinds, item, strokes)
     insert = _inserts(d, rng, kinds, group)
-    used = np.unique(insert[insert >= 0])
+    used, first = np.unique(insert, return_index=True)
+    used, first = used[used >= 0], first[used >= 0]
+    # Items of one kind whose strokes are equally long are copies of one block.
+    blocks: dict[tuple[str, bytes], int] = {}
+    shapes = [np.hypot(*(s[:, 2:4] - s[:, :2]).T).round(4).tobytes() for _, _, s in items]
+    block = np.array([blocks.setdefault(key, len(blocks)) for key in zip(kinds, shapes)])
+    copied = (insert >= 0) & (insert < 2 * len(kinds))
     keep = np.ones((len(strokes), 3), bool)
     keep[:, 2] = strokes[:, 6] > 0
     return Drawing.from_arrays(
@@ -72,7 +96,9 @@ def draft(sketch: Sketch) -> Drawing:
         layer=layer,
         layer_names=layer_names,
         insert=np.where(insert < 0, -1, np.searchsorted(used, insert))[item],
-        insert_names=[f"block {index}" for index in range(len(used))],
+        original=np.where(copied[item], dense_ids(block[item] * len(drawn) + place), -1),
+        filled=solid[item],
+        insert_names=[f"block {index}" for index in block[first]],
         insert_parents=np.full(len(used), -1),
         metres_per_unit=1.0,
     )
@@ -118,9 +144,17 @@ def _inserts(d: Dice, rng: np.random.Generator, kinds: list[str], group: np.ndar
 
 
 def _roughen(
-    d: Dice, rng: np.random.Generator, strokes: np.ndarray, item: np.ndarray, kinds: list[str]
+    d: Dice,
+    rng: np.random.Generator,
+    strokes: np.ndarray,
+    item: np.ndarray,
+    kinds: list[str],
+    loose: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Arcs as runs of lines or of shorter arcs; split and doubled lines; gaps and overshoots."""
+    """Arcs as runs of lines or of shorter arcs; split and doubled lines; gaps and overshoots.
+
+    Only ``loose`` strokes are doubled or moved. Returns the new strokes, and the row that each comes from.
+    """
     kind = np.unique(kinds, return_inverse=True)[1][item]
 
     def some_kinds(share: float) -> np.ndarray:
@@ -146,7 +180,7 @@ def _roughen(
 
     a, b = at(first), at(last)
     if slack := d.maybe(0.2, 0.002, 0.025):
-        heading = (b - a) / np.hypot(*(b - a).T).clip(0.3)[:, None]
+        heading = (b - a) / np.hypot(*(b - a).T).clip(0.3)[:, None] * loose[row, None]
         a, b = (
             end + heading * rng.normal(0, slack, (len(a), 1)) * (rng.random((len(a), 1)) < 0.3)
             for end in (a, b)
@@ -157,6 +191,6 @@ def _roughen(
         np.hstack([a, b, b, 0 * sweep]),
     )
     strokes = np.where(is_arc & ~chorded[row, None], arcs, lines)
-    copies = 1 + (rng.random(len(row)) < d.maybe(0.3, 0.02, 0.3)) + some_kinds(0.02)[row]
+    copies = 1 + loose[row] * ((rng.random(len(row)) < d.maybe(0.3, 0.02, 0.3)) | some_kinds(0.02)[row])
     copies *= np.hypot(*(strokes[:, 2:4] - strokes[:, :2]).T) > 1e-4
-    return np.repeat(strokes, copies, 0), np.repeat(item[row], copies)
+    return np.repeat(strokes, copies, 0), np.repeat(row, copies)

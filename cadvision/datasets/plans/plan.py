@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cadvision.datasets.plans import odds
 from cadvision.datasets.plans.annotations import (
     Grid,
     draw_axes,
@@ -15,7 +16,7 @@ from cadvision.datasets.plans.layout import Room, lay_out
 from cadvision.datasets.plans.openings import add_openings
 from cadvision.datasets.plans.rooms import furnish
 from cadvision.datasets.plans.sketch import Sketch
-from cadvision.datasets.plans.walls import WALL_STYLES, draw_curved_wall, draw_walls
+from cadvision.datasets.plans.walls import draw_curved_wall, draw_walls
 from cadvision.geometry.symbols import with_symbols
 from cadvision.geometry.tiling import touching
 from cadvision.structures.classes import BACKGROUND
@@ -26,7 +27,7 @@ from cadvision.structures.sheet import Sheet
 
 
 def generate_plan(seed: int, index: int = 0) -> Drawing:
-    """Plan ``index`` of the series ``seed``: a labelled building of 12 to 50 m, in metres."""
+    """Plan ``index`` of the series ``seed``: a labelled building of 8 to 50 m, in metres."""
     return draft(_sketch(seed, index, surroundings=True)[0])
 
 
@@ -44,33 +45,37 @@ def generate_building(seed: int, index: int = 0, surroundings: bool = True) -> P
 
 def _sketch(seed: int, index: int, surroundings: bool) -> tuple[Sketch, list[Room]]:
     d = Dice(f"{seed} {index}")
-    sketch, width, height = Sketch(d), round(d(14, 28), 1), round(d(12, 20), 1)
-    # A third are shells: large plain rooms and long unbroken walls, with little drawn over them.
-    shell = d.chance(0.33)
+    sketch, size = Sketch(d), d.weighted(odds.SIZES)
+    shell = size == "shell"
     scale = d(1.0, 1.8) if shell else 1.0
-    width, height = round(width * scale, 1), round(height * scale**0.5, 1)
-    rooms, walls = lay_out(d, width, height, scale)
+    width, height = (d(9, 17), d(8, 13)) if size == "house" else (d(14, 28) * scale, d(12, 20) * scale**0.5)
+    width, height = round(width, 1), round(height, 1)
+    rooms, walls = lay_out(d, width, height, scale, house=size == "house")
     grid = _grid(d, rooms)
-    columns = [(x, y) for x in grid[0] for y in grid[1] if d.chance(0.9)] if d.chance(0.45) else []
+    columns = (
+        [(x, y) for x in grid[0] for y in grid[1] if d.chance(0.9)]
+        if d.chance(odds.COLUMN_GRID[size])
+        else []
+    )
     for room in rooms:
         room.taken += [(x - 0.3, y - 0.3, x + 0.3, y + 0.3) for x, y in columns]
-    add_openings(sketch, rooms, walls, blind=shell and d.chance(0.4))
+    add_openings(sketch, rooms, walls, blind=shell and d.chance(odds.BLIND_SHELL))
     blocked = [complex(*wall.at((low + high) / 2)) for wall in walls for low, high, _ in wall.openings]
-    style = "single" if shell and d.chance(0.2) else d.weighted(WALL_STYLES)
+    style = "single" if shell and d.chance(odds.SINGLE_LINE_SHELL) else d.weighted(odds.WALL_STYLES)
     draw_walls(
         sketch,
         walls,
         [spot for spot in columns if all(abs(complex(*spot) - at) > 0.8 for at in blocked)],
         style,
     )
-    if d.chance(0.12):
+    if d.chance(odds.CURVED_BAY):
         draw_curved_wall(sketch, d(4, width - 4), 0, d(0.15, 0.35))
-    bare = d.chance(0.6 if shell else 0.1)
+    bare = d.chance(odds.UNFURNISHED[size])
     for room in rooms:
         furnish(sketch, room, bare)
-    if d.chance(0.15 if style == "single" else 0.6):
+    if d.chance(0.15 if style == "single" else odds.AXES[size]):
         draw_axes(sketch, grid, (width, height))
-    if d.chance(0.4 if shell else 0.8):
+    if d.chance(odds.DRAWN_OVER[size]):
         draw_over_rooms(sketch, rooms, walls)
     if style != "single" or d.chance(0.3):
         draw_site(sketch, width, height)

@@ -4,7 +4,7 @@ import cmath
 from collections.abc import Callable
 from functools import lru_cache
 
-from cadvision.datasets.plans import suites
+from cadvision.datasets.plans import odds, suites
 from cadvision.datasets.plans.dice import Dice
 from cadvision.datasets.plans.layout import Room
 from cadvision.datasets.plans.pen import PI, Box
@@ -22,20 +22,26 @@ _FRIDGE, _WASHER = (
 )
 _COOLER, _BENCH = alone("air conditioner", appliances.air_conditioner), alone("chair", furniture.bench)
 _SHELVES, _CORNER_SOFA = alone("cabinet", furniture.shelves), alone("sofa", furniture.corner_sofa)
+_MODULAR_SOFA = alone("sofa", furniture.modular_sofa)
 _SCREEN, _BIDET = alone("stray", clutter.screen), alone("toilet", sanitary.bidet)
 
 # For each use: a suite, how it stands (at a "wall", "free" or in a "grid"), and how likely it is.
 _CONTENTS: dict[str, list[tuple[Suite, str, float]]] = {
     "bedroom": [
         (suites.bed, "wall", 1),
-        (suites.bed, "wall", 0.25),
+        (suites.bed, "wall", 0.2),
+        (suites.beds, "wall", 0.3),
         (_WARDROBE, "wall", 0.8),
         (_TV, "wall", 0.5),
         (suites.workplace, "wall", 0.3),
         (suites.armchairs, "wall", 0.4),
         (_COOLER, "wall", 0.25),
     ],
+    "dormitory": [(suites.beds, "grid", 0.6), (suites.beds, "wall", 1), (suites.cabinets, "wall", 0.6)],
+    "closet": [(_WARDROBE, "wall", 0.3)],
+    "garage": [(suites.parked_car, "free", 0.7), (_SHELVES, "wall", 0.3), (_WASHER, "wall", 0.3)],
     "living": [
+        (_MODULAR_SOFA, "free", 0.25),
         (suites.lounge, "wall", 0.7),
         (suites.lounge, "free", 0.3),
         (_TV, "wall", 0.7),
@@ -100,10 +106,11 @@ _CONTENTS: dict[str, list[tuple[Suite, str, float]]] = {
     "dining": [(suites.dining, "grid", 1), (suites.island, "free", 0.3), (suites.pot_plant, "wall", 0.5)],
     "classroom": [
         (suites.workplace, "wall", 0.6),
-        (suites.school_desk, "grid", 0.8),
+        (suites.school_desk, "grid", 0.7),
+        (suites.lecture_chairs, "grid", 0.6),
         (suites.cabinets, "wall", 0.4),
     ],
-    "seating": [(suites.seating, "grid", 1)],
+    "seating": [(suites.seating, "grid", 0.65), (suites.lecture_chairs, "grid", 1)],
     "store": [
         (suites.cabinets, "wall", 0.6),
         (_WARDROBE, "wall", 0.4),
@@ -175,18 +182,17 @@ def _side(room: Room, quarter: int) -> tuple[complex, float, float]:
 
 def _fill(sketch: Sketch, room: Room) -> None:
     x0, y0, x1, y1 = room.floor
-    quarter = (x1 - x0 > y1 - y0) + sketch.dice.pick(0, 2)
+    d, bank = sketch.dice, room.use == "lift" and max(x1 - x0, y1 - y0) > 3.3
+    quarter = ((x1 - x0 > y1 - y0) != bank) + d.pick(0, 2)
     middle, width, depth = _side(room, quarter)
-    kind, family = (
-        ("stairs", circulation.stairs) if room.use == "stairs" else ("elevator", circulation.elevator)
-    )
-    sketch.place(
-        [(kind, family(sketch.dice.fork(), width, depth))],
-        middle.real,
-        middle.imag,
-        quarter * PI / 2,
-        sketch.dice.sign(),
-    )
+    if room.use == "stairs":
+        items = [("stairs", circulation.stairs(d.fork(), width, depth))]
+    else:
+        cars = max(2, round(width / 2.1)) if bank else 1
+        items = suites.row(
+            [("elevator", circulation.elevator(d.fork(), width / cars, depth))], cars, width / cars
+        )
+    sketch.place(items, middle.real, middle.imag, quarter * PI / 2, d.sign())
 
 
 def _try(
@@ -216,8 +222,23 @@ def _at_wall(sketch: Sketch, room: Room, items: list[Item], width: float, depth:
         middle, length, _ = _side(room, quarter := d.randrange(4))
         along = d.pick(-1, 1, d(-1, 1), d(-1, 1)) * (length - width) / 2
         back = middle + 1j**quarter * complex(along, d.maybe(0.5, 0.005, 0.08))
-        if _try(sketch, room, items, complex(width, depth), back, quarter * PI / 2, d.sign()):
+        if _try(sketch, room, items, complex(width, depth), back, quarter * PI / 2, flip := d.sign()):
+            if d.chance(odds.MIRRORED_NEXT_DOOR):
+                _behind(sketch, room, items, complex(width, depth), back, quarter, flip)
             return
+
+
+def _behind(
+    sketch: Sketch, room: Room, items: list[Item], size: complex, back: complex, quarter: int, flip: int
+) -> None:
+    """The same suite back to back with it, in the next room if that has the same use."""
+    for wall in room.walls:
+        other = wall.right if wall.left is room else wall.left
+        if other and other.use == room.use:
+            local = (back - wall.start) / cmath.rect(1, wall.angle)
+            if abs(local.imag) < wall.thick / 2 + 0.1 and 0 < local.real < wall.length:
+                spot = complex(*wall.at(local.real, -local.imag))
+                _try(sketch, other, items, size, spot, (quarter + 2) * PI / 2, -flip)
 
 
 def _free(sketch: Sketch, room: Room, items: list[Item], width: float, depth: float) -> None:

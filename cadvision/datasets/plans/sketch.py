@@ -4,9 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import shapely
+
 from cadvision.datasets.plans.dice import Dice
 from cadvision.datasets.plans.fabric import Fabric
 from cadvision.datasets.plans.pen import Pen, Point
+from cadvision.datasets.plans.regions import outline
 from cadvision.structures.classes import FLOORPLANCAD
 
 Item = tuple[str, Pen]
@@ -15,16 +18,25 @@ Item = tuple[str, Pen]
 
 @dataclass
 class Sketch:
-    """``groups`` holds items that were placed together, and so may share a block."""
+    """``groups`` holds items that were placed together, and so may share a block.
+
+    ``solid`` holds the places in ``groups`` of the outlines of filled areas.
+    """
 
     dice: Dice
     groups: list[list[Item]] = field(default_factory=list)
     fabric: Fabric = field(default_factory=Fabric)
+    solid: set[int] = field(default_factory=set)
     _styles: dict[str, list[int]] = field(default_factory=dict)
     _made: dict[Any, Any] = field(default_factory=dict)
 
     def add(self, kind: str, pen: Pen) -> None:
         self.place([(kind, pen)])
+
+    def fill(self, kind: str, shape: shapely.Geometry) -> None:
+        if not shape.is_empty:
+            self.solid.add(len(self.groups))
+            self.add(kind, outline(shape))
 
     def place(
         self, items: Sequence[Item], x: float = 0, y: float = 0, angle: float = 0, sx: int = 1, sy: int = 1

@@ -40,6 +40,13 @@ def bed(d: Dice) -> list[Item]:
     return [*items, ("rug", Pen().rect(-x, 1.2, x, 2.5))] if d.chance(0.1) else items
 
 
+def beds(d: Dice) -> list[Item]:
+    """Alike and side by side, often touching."""
+    one = d.pick(furniture.cot, furniture.cot, furniture.bed)(d)
+    count = d.randint(1, 4) if one.box[2] < 0.62 else 1
+    return row([("bed", one)], count, 2 * one.box[2] + d.pick(0, d(0.02, 0.15), d(0.2, 0.7)))
+
+
 def lounge(d: Dice) -> list[Item]:
     style = d.getrandbits(32)
     long, single = (
@@ -111,11 +118,17 @@ def workplaces(d: Dice) -> list[Item]:
 
 
 def school_desk(d: Dice) -> list[Item]:
-    seats = d.pick(1, 2)
+    seats = d.pick(1, 2, 2, 3, 4)
     return [
         ("table", furniture.table(d, 0.62 * seats, d(0.4, 0.55))),
         *row([_facing(furniture.chair(d), 0, -0.25, 0, 0)], seats, 0.6),
     ]
+
+
+def lecture_chairs(d: Dice) -> list[Item]:
+    """Loose chairs in a line, which are no row chairs: there is room between them."""
+    seat = furniture.chair(d)
+    return row([("chair", seat)], d.randint(3, 7), 2 * seat.box[2] + d(0.08, 0.35))
 
 
 def seating(d: Dice) -> list[Item]:
@@ -187,15 +200,21 @@ def cubicles(d: Dice) -> list[Item]:
     count, width, depth, board = d.randint(1, 4), d(0.85, 1.15), d(1.15, 1.6), d.maybe(0.7, 0.02, 0.05)
     pan = ("toilet", sanitary.toilet(d)) if d.chance(0.55) else ("squat toilet", sanitary.squat_toilet(d))
     door = Pen().put(doors.single_door(d, 0.6, 0.03), 0, depth, sy=d.sign())
+    paired = d.chance(0.35)
     front = (
         Pen().rect(0.3, depth - board, width / 2, depth)
         if board
         else Pen().line(0.3, depth, width / 2, depth)
     )
     side = Pen().rect(-board / 2, 0, board / 2, depth) if board else Pen().line(0, 0, 0, depth)
-    return row([pan, ("single door", door), ("partition", front.mirror())], count, width) + row(
-        [("partition", side)], count + 1, width
-    )
+    stall, items = [pan, ("single door", door), ("partition", front.mirror())], []
+    for index in range(count):
+        items += moved(stall, (index - (count - 1) / 2) * width, sx=-1 if paired and index % 2 else 1)
+    return items + row([("partition", side)], count + 1, width)
+
+
+def parked_car(d: Dice) -> list[Item]:
+    return moved([("car", clutter.car(d))], 0, 2.5)
 
 
 def parking(d: Dice) -> list[Item]:

@@ -5,22 +5,23 @@ from itertools import pairwise
 import numpy as np
 import shapely
 
+from cadvision.datasets.plans import odds
 from cadvision.datasets.plans.layout import Wall
 from cadvision.datasets.plans.pen import PI, Pen
 from cadvision.datasets.plans.regions import hatch, outline
 from cadvision.datasets.plans.sketch import Sketch
 from cadvision.datasets.plans.symbols import clutter
 
-WALL_STYLES = {"joined": 11.0, "pieces": 2.5, "layered": 2.5, "single": 3.0}
 # The openings that a wall's lines are not broken for, by the end of their class's name.
 _RUN_THROUGH = {(): 8.0, ("window",): 1.5, ("window", "door", "opening symbol"): 0.5}
 
 
 def draw_walls(sketch: Sketch, walls: list[Wall], columns: list[tuple[float, float]], style: str) -> None:
-    """``style`` is a key of ``WALL_STYLES``."""
+    """``style`` is a key of ``odds.WALL_STYLES``."""
     d = sketch.dice
     light = [wall for wall in walls if not wall.outer and d.chance(0.3)] if d.chance(0.06) else []
-    through = d.weighted(_RUN_THROUGH)
+    fill = d.weighted(odds.WALL_FILLS)
+    through = d.weighted(_RUN_THROUGH) if fill == "none" else ()
     posts = _columns(sketch, columns)
     if style == "single":
         _draw_columns(sketch, posts)
@@ -38,7 +39,7 @@ def draw_walls(sketch: Sketch, walls: list[Wall], columns: list[tuple[float, flo
     piers, ducts = _piers_and_ducts(sketch, walls)
     body = shapely.union_all([*pieces, *piers])
     body = shapely.simplify(shapely.difference(body, shapely.union_all(ducts)) if ducts else body, 1e-4)
-    meeting = d.pick("over", "cut", "cut", "merged")
+    meeting = d.weighted({"over": 3, "cut": 5, "merged": 1})
     merged = shapely.intersects(posts, body) & (meeting == "merged")  # a free-standing column is never wall
     if merged.any():
         body = shapely.simplify(shapely.union_all([body, *posts[merged]]), 1e-4)
@@ -48,11 +49,12 @@ def draw_walls(sketch: Sketch, walls: list[Wall], columns: list[tuple[float, flo
         edges = shapely.union_all(shapely.boundary(pieces)) if d.chance(0.5) else edges
     if meeting == "cut" and len(posts):
         edges = shapely.difference(edges, shapely.union_all(posts))
-    pen = outline(edges)
+    core = _fill(sketch, fill, body, walls)
+    pen = outline(shapely.difference(edges, core.buffer(1e-3)) if d.chance(0.5) and core else edges)
     if d.chance(0.2):
         pen = _without_jambs(pen, walls)
-    if style == "layered":
-        for depth in np.cumsum([d(0.01, 0.045) for _ in range(d.randint(1, 3))]):
+    if style == "layered" and fill != "solid":
+        for depth in np.cumsum([d.pick(d(0.01, 0.045), d(0.01, 0.11)) for _ in range(d.randint(1, 3))]):
             pen.put(outline(shapely.buffer(body, -depth, join_style="mitre")))
     if d.chance(0.05):
         _draw_centre_lines(sketch, walls, through)
@@ -67,9 +69,6 @@ def draw_walls(sketch: Sketch, walls: list[Wall], columns: list[tuple[float, flo
     sketch.fabric.runs += [([wall.at(0), wall.at(wall.length)], wall.thick + 2 * plaster) for wall in walls]
     if d.chance(0.05):
         _insulate(sketch, walls)
-    if d.chance(0.1):
-        filled = shapely.union_all([piece for piece in pieces if d.chance(0.5)])
-        sketch.add("hatch", hatch(filled, d(0.07, 0.25), d.sign() * PI / 4))
     if d.chance(0.2):
         shell = shapely.union_all(
             shapely.polygons(
@@ -85,6 +84,46 @@ def draw_walls(sketch: Sketch, walls: list[Wall], columns: list[tuple[float, flo
             sketch.fabric.fences += [(list(part.exterior.coords), thick) for part in middle]
         else:
             sketch.add("outline", ring)
+
+
+def _fill(sketch: Sketch, fill: str, body: shapely.Geometry, walls: list[Wall]) -> shapely.Geometry:
+    """Fill or hatch the walls, or only the outer ones. Returns the part that is solid."""
+    d, none = sketch.dice, shapely.Polygon()
+    if fill == "none":
+        return none
+    part, rest = body, none
+    if d.chance(odds.ONLY_OUTER_WALLS_FILLED + 0.3 * (fill != "solid")):
+        shell = [
+            _block(w, -w.thick / 2, w.length + w.thick / 2, -w.thick / 2, w.thick / 2)
+            for w in walls
+            if w.outer
+        ]
+        zone = shapely.buffer(shapely.union_all(shell), 1e-3, join_style="mitre")
+        part, rest = _areas(shapely.intersection(body, zone)), _areas(shapely.difference(body, zone))
+    solid = part if fill == "solid" else rest if d.chance(odds.SOLID_PARTITIONS) else none
+    sketch.fill("wall", solid)
+    if fill == "stippled":
+        x, y = shapely.get_coordinates(shapely.segmentize(part.buffer(-0.04), 0.15)).T
+        x, y = np.random.default_rng(d.getrandbits(32)).uniform(-0.03, 0.03, (2, len(x))) + np.array([x, y])
+        sketch.add("hatch", Pen().lines(np.column_stack([x, y, x + 0.012, y + 0.006])))
+    elif fill != "solid":
+        lining, step, angle = d.maybe(0.3, 0.02, 0.06), d(0.06, 0.22), d.sign() * PI / 4
+        part = shapely.buffer(part, -lining, join_style="mitre")
+        pen = hatch(part, step, angle)
+        if fill == "crosshatched" or d.chance(0.15):
+            pen.put(
+                hatch(part, step * 1.5, -angle) if fill == "crosshatched" else hatch(part, step * 1.02, angle)
+            )
+        sketch.add("hatch", pen)
+        if lining and not part.is_empty:
+            sketch.add("wall", outline(part))
+    return solid
+
+
+def _areas(shape: shapely.Geometry) -> shapely.Geometry:
+    """Without the lines and slivers that cutting leaves."""
+    parts = shapely.get_parts(shape)
+    return shapely.multipolygons(parts[shapely.area(parts) > 2e-3 * shapely.length(parts)])
 
 
 def draw_curved_wall(sketch: Sketch, x: float, y: float, thick: float) -> None:
@@ -191,19 +230,23 @@ def _columns(sketch: Sketch, spots: list[tuple[float, float]]) -> np.ndarray:
     d, (x, y) = sketch.dice, np.reshape(spots, (-1, 2)).T
     half = d(0.15, 0.45)
     if d.chance(0.12):
+        solid = d.chance(0.3)
         for spot in spots:
-            sketch.add("column", Pen().circle(*spot, half))
+            disc = shapely.Point(spot).buffer(half, 5)
+            sketch.fill("column", disc) if solid else sketch.add("column", Pen().circle(*spot, half))
         return np.array([], object)
     other, shift = half * d.pick(1, 1, d(0.6, 1.6)), d.maybe(0.4, -0.1, 0.1)
     return shapely.box(x - half, y - other + shift, x + half, y + other + shift)
 
 
 def _draw_columns(sketch: Sketch, posts: np.ndarray) -> None:
-    mark = sketch.dice.weighted({"none": 8, "cross": 1, "hatch": 1, "cased": 1})
+    mark = sketch.dice.weighted(odds.COLUMN_MARKS)
     for post in posts:
         x0, y0, x1, y1 = post.bounds
         pen = Pen().rect(x0, y0, x1, y1)
-        if mark == "cross":
+        if mark == "solid":
+            sketch.fill("column", post)
+        elif mark == "cross":
             pen.cross(x0, y0, x1, y1)
         elif mark == "hatch":
             pen.put(hatch(post, 0.08, PI / 4))

@@ -7,14 +7,16 @@ from cadvision.datasets.plans.pen import PI, Pen, Point
 
 
 def stairs(d: Dice, width: float, length: float) -> Pen:
-    if width > 1.9 and length < 1.4 * width and d.chance(0.35):
+    if width > 1.9 and length < 1.4 * width and d.chance(0.22):
         return _spiral(d, min(width, length) / 2)
     if width < 1.9 or length < 2.6 or d.chance(0.15):
         landing = d.maybe(0.6, 0, 0.25) * length
         return Pen().put(
             _flight(d, width, length - landing, d.chance(0.4), arrow=d.chance(0.6)), 0, landing / 2
         )
-    return _quarter_turn(d, width, length) if d.chance(0.15) else _half_turn(d, width, length)
+    if width > 3 and d.chance(0.3):
+        return _round_a_well(d, width, length)
+    return _quarter_turn(d, width, length) if d.chance(0.22) else _half_turn(d, width, length)
 
 
 def _flight(d: Dice, width: float, length: float, broken: bool, arrow: bool = False) -> Pen:
@@ -72,12 +74,28 @@ def _half_turn(d: Dice, width: float, length: float) -> Pen:
         pen.path([(x, start - 0.3), (x, turn), (-x, turn), (-x, start)]).arrowhead(
             -x, start, -PI / 2, d(0.15, 0.4), d.chance(0.5)
         )
-    if d.chance(0.15):
-        pen.put(Pen().line(well / 2, top, width / 2, length).line(0, top, 0, length).mirror())
+    if d.chance(0.25):
+        winders = Pen().line(0, top, 0, length)
+        for across, ahead in d.pick([(1, 1)], [(1, 0.58), (0.58, 1)], [(1, 0.4), (1, 1), (0.4, 1)]):
+            winders.line(well / 2, top, across * width / 2, top + ahead * (length - top))
+        pen.put(winders.mirror())
     elif d.chance(0.15):
         pen.arc(0, top, width / 2, 0, PI, length - top)
     elif d.chance(0.25):
         pen.path([(-width / 2, top), (-width / 2, length), (width / 2, length), (width / 2, top)])
+    return pen
+
+
+def _round_a_well(d: Dice, width: float, length: float) -> Pen:
+    """Three flights and two landings."""
+    side, style, x = min(width, length) * d(0.26, 0.36), d.getrandbits(32), width / 2
+    start, top = d.maybe(0.6, 0.1, 0.25) * length, length - side
+    pen = (
+        Pen().put(_flight(Dice(style), side, top - start, False, d.chance(0.3)), x - side / 2, start).mirror()
+    )
+    pen.put(_flight(Dice(style), side, width - 2 * side, False), side - x, length - side / 2, -PI / 2)
+    for grow in d.pick((0,), (0, 0.05)):
+        pen.rect(side - x + grow, start, x - side - grow, top - grow)
     return pen
 
 

@@ -5,6 +5,11 @@ import math
 from cadvision.datasets.plans.dice import Dice
 from cadvision.datasets.plans.pen import PI, Pen
 
+_DOUBLE_ACTING = 0.05
+_SWINGS = {"arc": 17, "loose": 2, "dashed": 2, "chord": 1, "none": 1.8}
+_LEAVES = {"open": 16, "open and shut": 3, "shut, with a line for open": 1.5, "shut": 0.9}
+_SLIDERS = {"lapped": 6, "pocket": 2, "on the face": 1.5}
+
 
 def single_door(d: Dice, width: float, thick: float) -> Pen:
     pen, jamb = _frame(d.fork(), width, thick)
@@ -14,7 +19,7 @@ def single_door(d: Dice, width: float, thick: float) -> Pen:
             width / 2 - jamb - light, 0, width / 2 - jamb, 0
         )
     leaf = _leaf(d, width - 2 * jamb - light, thick)
-    return pen.put(leaf.put(leaf, sy=-1) if d.chance(0.02) else leaf, jamb - width / 2)
+    return pen.put(leaf.put(leaf, sy=-1) if d.chance(_DOUBLE_ACTING) else leaf, jamb - width / 2)
 
 
 def double_door(d: Dice, width: float, thick: float) -> Pen:
@@ -28,9 +33,11 @@ def double_door(d: Dice, width: float, thick: float) -> Pen:
 
 def sliding_door(d: Dice, width: float, thick: float) -> Pen:
     pen, jamb = _frame(d.fork(), width, thick) if d.chance(0.4) else (Pen(), 0.0)
+    if width < 1.6 and (kind := d.weighted(_SLIDERS)) != "lapped":
+        return pen.put(_one_slider(d, width, thick, kind == "pocket"))
     leaf, lap, stile = d(0.03, 0.06), d(0.02, 0.12), d.maybe(0.25, 0.04, 0.08)
     arrows, gap, ajar = d.chance(0.35), d.maybe(0.3, 0.005, 0.02), d.maybe(0.3, 0.1, 0.5)
-    sides = [0, -1, -1, 0] if width > 2.3 else [0, -1] if width > 1.0 or d.chance(0.5) else [0]
+    sides = [0, -1, -1, 0] if width > 2.3 else [0, -1] if width > 0.85 or d.chance(0.5) else [0]
     step = (width - 2 * jamb) / len(sides)
     for index, side in enumerate(sides):
         x = jamb - width / 2 + (index - ajar * (index == len(sides) - 1)) * step
@@ -44,10 +51,23 @@ def sliding_door(d: Dice, width: float, thick: float) -> Pen:
     return pen
 
 
+def _one_slider(d: Dice, width: float, thick: float, pocket: bool) -> Pen:
+    """A leaf that runs into the wall or along its face, drawn partly open."""
+    half, start = d(0.015, 0.025), width * (d.maybe(0.8, 0.2, 0.8) - 0.5)
+    y = 0 if pocket else thick / 2 + half + d(0.005, 0.03)
+    pen = Pen().rect(start, y - half, start + width, y + half)
+    if d.chance(0.4):
+        pen.dashed(-width / 2, y, start + 1e-3, y, 0.12)
+    if d.chance(0.5):
+        level = thick / 2 + 0.15
+        pen.line(-0.2, level, 0.25, level).arrowhead(0.25, level, 0, 0.1, d.chance(0.5))
+    return pen
+
+
 def folding_door(d: Dice, width: float, thick: float) -> Pen:
-    both, angle, leaf = d.chance(0.5), d(0.5, 1.2), d.maybe(0.6, 0.02, 0.04)
+    both, angle, leaf = d.chance(0.5), d(0.35, 1.2), d.maybe(0.55, 0.02, 0.04)
     span = width / (1 + both)
-    count = 2 * max(1, round(span / d(0.6, 1.0)))
+    count = 2 * max(1, round(span / d.pick(d(0.6, 1.0), d(0.6, 1.5), d(0.25, 0.5))))
     size, pen = span / count, Pen()
     for index in range(count):
         panel = Pen().rect(0, 0, size, leaf) if leaf else Pen().line(0, 0, size, 0)
@@ -91,7 +111,9 @@ def opening(d: Dice, width: float, thick: float) -> Pen:
 
 def _leaf(d: Dice, width: float, thick: float) -> Pen:
     """A leaf and its swing, hinged at x = 0."""
-    angle = math.radians(d.weighted({90.0: 14, 45.0: 1.5, 30.0: 1, 60.0: 1, d(15, 100): 2, d(100, 180): 0.2}))
+    angle = math.radians(
+        d.weighted({90.0: 14, 45.0: 1.7, 30.0: 1.2, 60.0: 1.2, d(15, 100): 2.5, d(100, 180): 0.2})
+    )
     depth, hinge = d.maybe(0.7, 0.02, 0.06), thick / 2 * d.pick(0, 0, 1, 1, 1, d(-1, 1))
     leaf = Pen().rect(0, -depth, width, 0) if depth else Pen().line(0, 0, width, 0)
     if depth and d.chance(0.15):
@@ -103,7 +125,13 @@ def _leaf(d: Dice, width: float, thick: float) -> Pen:
         )
         leaf.put(handle, width - 0.07).put(handle, width - 0.07, -depth, sy=-1)
     pen = Pen().put(leaf, 0, d.maybe(0.15, -0.03, 0.03), angle)
-    swing = d.weighted({"arc": 18, "loose": 2, "dashed": 0.7, "chord": 0.7, "none": 0.7})
+    swing, shown = d.weighted(_SWINGS), d.weighted(_LEAVES)
+    if shown.startswith("shut"):
+        pen = Pen().put(leaf)
+        if shown != "shut":
+            pen.rays(0, 0, 0, width, 1, angle)
+        elif not depth:  # a bare line across an opening is no door
+            swing = "arc"
     if swing == "arc":
         pen.arc(0, 0, width, 0, angle - d.pick(0, depth / width))
     elif swing == "loose":
@@ -115,11 +143,11 @@ def _leaf(d: Dice, width: float, thick: float) -> Pen:
             math.tan(angle / 4) * d(0.7, 1.2),
         )
     elif swing == "dashed":
-        for step in range(count := d.randint(5, 12)):
+        for step in range(count := d.randint(5, 18)):
             pen.arc(0, 0, width, angle * step / count, angle * (step + 0.65) / count)
     elif swing == "chord":
         pen.line(width, 0, width * math.cos(angle), width * math.sin(angle))
-    if d.chance(0.14):
+    if shown == "open and shut":
         pen.put(leaf)
     elif d.chance(0.06):
         pen.line(0, 0, width, 0)

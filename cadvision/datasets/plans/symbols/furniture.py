@@ -42,7 +42,16 @@ def lamp(d: Dice) -> Pen:
 
 def chair(d: Dice) -> Pen:
     x, depth, back = d(0.19, 0.27), d(0.4, 0.55), d(0.03, 0.09)
-    kind = d.weighted({"square": 5, "bowed": 4, "tub": 2, "stool": 1, "swivel": 3})
+    kind = d.weighted(
+        {"square": 5, "bowed": 4, "tub": 2, "stool": 1.3, "swivel": 3, "plain": 1.5, "shell": 2}
+    )
+    if kind == "plain":
+        return Pen().rect(-x, 0, x, depth, d.maybe(0.3, 0.02, 0.08)).line(-x, back, x, back)
+    if kind == "shell":  # any smooth outline, with the rim of a back
+        points = [(x * d(0.5, 1), 0), (x * d(0.85, 1.3), depth * d(0.25, 0.6)), (x * d(0.6, 1.15), depth)]
+        points += [(-across, ahead) for across, ahead in points[::-1]]
+        pen = Pen().rounded(points, [d.pick(0.03, 0.1, 0.3)] * 6)
+        return pen.put(Pen().put(pen, 0, back, sx=d(0.7, 0.9), sy=d(0.6, 0.9)))
     if kind == "stool":
         pen = Pen().circle(0, 0.2, radius := d(0.14, 0.21))
         return pen.circle(0, 0.2, radius - 0.03) if d.chance(0.4) else pen
@@ -154,6 +163,35 @@ def bed(d: Dice) -> Pen:
     return pen.put(_creases(d, -x, fold, x, length, d.pick(0, 0, 5, 25)))
 
 
+def cot(d: Dice) -> Pen:
+    """A child's bed, or any bed drawn as a box and a pillow."""
+    x, length = d.pick(
+        (d(0.28, 0.38), d(1.2, 1.6)), (d(0.38, 0.5), d(1.8, 2.05)), (d(0.65, 0.9), d(1.9, 2.05))
+    )
+    pen, mark = (
+        Pen().rect(-x, 0, x, length, d.maybe(0.3, 0.02, 0.06)),
+        d.pick("pillow", "pillow", "line", "vee"),
+    )
+    if mark == "pillow":
+        pen.put(_pillow(d, x * d(0.6, 0.8), d(0.09, 0.16)), 0, 0.22)
+    else:
+        pen.line(-x, fold := length * d(0.18, 0.27), x, fold)
+        pen.path(
+            [(-x, fold), (0, fold + x), (x, fold)] if mark == "vee" else [(-x, fold + 0.1), (x, fold + 0.1)]
+        )
+    return pen.rect(0.03 - x, 0.03, x - 0.03, length - 0.03) if d.chance(0.3) else pen
+
+
+def modular_sofa(d: Dice) -> Pen:
+    """Plain boxes: a long seat, a back and perhaps arms, which may overlap."""
+    x, depth, back, lap = d(0.4, 1.5), d(0.75, 1.05), d(0.15, 0.3), d.maybe(0.4, 0.03, 0.12)
+    pen = Pen().rect(-x, back - lap, x, depth).rect(lap - x, 0, x - lap, back)
+    pen.bars(-x, back, x, depth, d(0.6, 1.0)) if x > 0.6 and d.chance(0.5) else None
+    for side in d.pick((), (1,), (-1, 1), (-1, 1)):
+        pen.rect(side * (x - lap), back * d.pick(0, 1), side * (x + back), depth - lap)
+    return pen
+
+
 def table(d: Dice, width: float, depth: float, oval: bool = False) -> Pen:
     """Centred on the origin."""
     pen, radius = Pen(), d.maybe(0.4, 0.02, 0.15) if d.chance(0.9) else depth / 2
@@ -199,7 +237,11 @@ def desk(d: Dice) -> Pen:
             0.25,
             d(-0.5, 0.5),
         )
-    if d.chance(0.3):
+    if d.chance(0.2):  # a rounded end for visitors
+        pen.bow(-x, depth, -x, 0, d(0.4, 1))
+    if d.chance(0.25):  # drawers or shelves
+        pen.put(cabinet(d), d.pick(0, x - 0.25), sx=d(0.4, 0.9), sy=0.7)
+    if d.chance(0.4):
         pen.rect(-x, -0.05, x, 0).rect(x, -0.05, x + 0.05, depth + wing)
     return pen
 

@@ -5,6 +5,8 @@ import numpy as np
 from cadvision.datasets.plans.dice import Dice
 from cadvision.datasets.plans.pen import PI, Pen
 
+_PLAIN = 0.25
+
 
 def _bowl(d: Dice, x: float, back: float, front: float, kind: str) -> Pen:
     """A rounded outline ``2x`` wide between two values of y."""
@@ -57,6 +59,8 @@ def _drain(d: Dice, x: float, y: float) -> Pen:
 
 
 def toilet(d: Dice) -> Pen:
+    if d.chance(_PLAIN):
+        return _plain_toilet(d)
     x, tank, length = d(0.16, 0.21), d.maybe(0.75, 0.1, 0.24), d(0.42, 0.54)
     kind, wide, radius = (
         d.pick("oval", "egg", "d", "d", "taper", "box"),
@@ -93,6 +97,36 @@ def toilet(d: Dice) -> Pen:
     return pen
 
 
+def _plain_toilet(d: Dice) -> Pen:
+    """A cistern and one outline, as on a sales plan."""
+    x, tank = d(0.15, 0.22), d(0.1, 0.22)
+    pen = _bowl(
+        d, x, tank - d.maybe(0.3, 0, 0.05), tank + d(0.38, 0.55), d.pick("oval", "oval", "d", "egg", "taper")
+    )
+    return pen.rect(-x - (ear := d.maybe(0.8, 0, 0.08)), 0, x + ear, tank, d.maybe(0.3, 0.01, 0.05))
+
+
+def _plain_basin(d: Dice) -> Pen:
+    """Two outlines at most: against a wall, in a corner or as a trough."""
+    x, depth, kind = d(0.17, 0.35), d(0.25, 0.5), d.pick("half", "boxed", "boxed", "corner", "trough")
+    if kind == "half":
+        pen = _bowls(d, x, 0, depth, "d", d.pick([0], [0, 0.04]))
+    elif kind == "corner":
+        pen = Pen().path([(-x, 2 * x), (-x, 0), (x, 0)]).arc(-x, 0, 2 * x, 0, PI / 2)
+        return pen.circle(-0.2 * x, 0.8 * x, 0.6 * x).circle(-0.2 * x, 0.8 * x, 0.02)
+    else:
+        x *= d(1.5, 3) if kind == "trough" else 1
+        inner = _bowl(
+            d,
+            x - d(0.03, 0.07),
+            d(0.03, 0.1),
+            depth - 0.04,
+            "box" if kind == "trough" else d.pick("oval", "box"),
+        )
+        pen = inner.rect(-x, 0, x, depth, 0, d.maybe(0.4, 0.02, 0.1))
+    return pen.circle(0, depth * d(0.3, 0.5), 0.022) if kind != "boxed" or d.chance(0.7) else pen
+
+
 def squat_toilet(d: Dice) -> Pen:
     x, back, length = d(0.11, 0.17), d(0.1, 0.35), d(0.45, 0.65)
     pen = _bowls(
@@ -124,6 +158,8 @@ def urinal(d: Dice) -> Pen:
 
 
 def basin(d: Dice) -> Pen:
+    if d.chance(_PLAIN):
+        return _plain_basin(d)
     x, depth, deck, rim = d(0.2, 0.34), d(0.36, 0.52), d(0.06, 0.13), d(0.02, 0.05)
     kind = d.pick("oval", "oval", "d", "box", "box")
     if d.chance(0.1):

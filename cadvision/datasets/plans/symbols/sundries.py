@@ -4,7 +4,7 @@ import numpy as np
 
 from cadvision.datasets.plans.dice import Dice
 from cadvision.datasets.plans.pen import PI, Pen
-from cadvision.datasets.plans.symbols import clutter
+from cadvision.datasets.plans.symbols import clutter, surfaces
 
 
 def stray(d: Dice, width: float, height: float) -> Pen:
@@ -26,8 +26,17 @@ def stray(d: Dice, width: float, height: float) -> Pen:
             "measure",
             "measure",
             "box",
+            "zigzag",
+            "hook",
+            "duct",
+            "circle",
         ),
     )
+    if kind in ("zigzag", "hook", "duct"):
+        pen = surfaces.hook(d) if kind == "hook" else getattr(surfaces, kind)(d, x * d(0.5, 2))
+        return Pen().put(pen, d(-x, 0), d(-y, y), d.pick(0, PI / 2))
+    if kind == "circle":  # room for a wheelchair to turn
+        return Pen().circle(d(-x, x) / 2, d(-y, y) / 2, d(0.6, 0.95))
     if kind == "figure":
         return Pen().put(clutter.figure(d), d(-x, x) / 2, d(-y, y) / 2, d(0, 2 * PI))
     if kind == "stipple":
@@ -103,6 +112,8 @@ def elevation(d: Dice) -> Pen:
         .bars(-x, 0.05, x, y - 0.05, d(0.5, 1))
     )
     pane.rect(-x - 0.08, -0.08, x + 0.08, 0) if d.chance(0.5) else pane.line(-x, y * 0.7, x, y * 0.7)
+    if d.chance(0.3):  # cladding
+        (pen.rungs if d.chance(0.6) else pen.bars)(d.maybe(0.5, 0, width / 2), 0, width, top, d(0.12, 0.35))
     for floor in range(floors):
         level = floor * storey
         pen.line(0, level, width, level)

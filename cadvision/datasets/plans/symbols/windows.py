@@ -1,5 +1,7 @@
 """Windows and glazing, for an opening ``width`` wide in a wall ``thick``. The outside is +y."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from cadvision.datasets.plans.dice import Dice
@@ -8,18 +10,43 @@ from cadvision.datasets.plans.pen import PI, Pen
 
 def window(d: Dice, width: float, thick: float) -> Pen:
     x, y = width / 2, max(thick, d(0.08, 0.15)) / 2
+    y = min(y, d(0.04, 0.1)) if d.chance(0.08) else y  # a thin frame alone in a deep reveal
     pen = _plain(d.fork(), x, y) if d.chance(0.55) else _framed(d.fork(), x, y)
     if d.chance(0.15):
         ear, out = d.maybe(0.7, 0.02, 0.08), y + d(0.03, 0.1)
         sill = Pen().path([(-x - ear, y), (-x - ear, out), (x + ear, out), (x + ear, y)], d.chance(0.4))
         pen.put(sill, sy=d.sign())
-    if d.chance(0.07) and width < 1.7:
+    if d.chance(0.04) and width < 1.7:
         reach, angle = x * (1 + (width < 0.95)), d.pick(PI / 2, PI / 6, d(0.3, 1))
         casement = Pen().rays(x, 0, 0, reach, 1, PI - angle).arc(x, 0, reach, PI - angle, PI)
         pen.put(casement.mirror() if reach == x else casement, sy=d.sign())
     elif d.chance(0.04):
         pen.bow(-x, y, x, y, d(-0.12, 0.12))
     return pen
+
+
+def casement(d: Dice, width: float, thick: float) -> Pen:
+    """A window or French window whose leaves are drawn open, with a sill outside."""
+    x, y, post = width / 2, max(thick, 0.1) / 2, d.maybe(0.7, 0.03, 0.06)
+    level, depth = d.pick(-y, -y, d(-y, y / 2)), d(0.03, 0.07)
+    angle, swing = (
+        d.pick(PI / 2, PI / 4, PI / 6, d(0.25, 1.1)),
+        d.weighted({"arc": 7, "chord": 1.5, "none": 1.5}),
+    )
+    out, ear, board = y + d.maybe(0.7, 0.03, 0.08), d.maybe(0.5, 0.02, 0.06), d.maybe(0.3, 0.02, 0.05)
+    pen = Pen().path([(-x - ear, y), (-x - ear, out), (x + ear, out), (x + ear, y)])
+    for offset in d.pick((0, depth), (0, depth), (0, depth / 2, depth), (0,)):
+        pen.line(-x, level + offset, x, level + offset)
+    if post:
+        pen.put(Pen().rect(x - post, level, x, level + depth).mirror())
+    reach = (x - post) * (1 + (width < 0.95))
+    leaf = Pen().put(Pen().rect(0, 0, reach, board) if board else Pen().line(0, 0, reach, 0), angle=-angle)
+    if swing == "arc":
+        leaf.arc(0, 0, reach, -angle, 0)
+    elif swing == "chord":
+        leaf.line(reach * np.cos(angle), -reach * np.sin(angle), reach, 0)
+    leaves = Pen().put(leaf, post - x, level)
+    return pen.put(leaves if width < 0.95 else leaves.mirror())
 
 
 def _plain(d: Dice, x: float, y: float) -> Pen:
@@ -123,13 +150,16 @@ def blind_window(d: Dice, width: float, thick: float) -> Pen:
 
 
 def curtain_wall(d: Dice, width: float, thick: float) -> Pen:
-    x, half, depth, glass = width / 2, d(0.025, 0.04), d(0.1, 0.22), d(0.012, 0.035)
-    stops, pen = np.linspace(half - x, x - half, max(2, round(width / d(0.9, 1.6))) + 1).tolist(), Pen()
+    x, half, depth, glass = width / 2, d(0.02, 0.04), d(0.08, 0.22), d(0.012, 0.035)
+    stops, pen = np.linspace(half - x, x - half, max(1, round(width / d(0.8, 1.8))) + 1).tolist(), Pen()
+    level, panels, transoms = -depth * d.pick(0, 0.25, 0.5), d.chance(0.55), d.chance(0.5)
     for stop in stops:
         pen.rect(stop - half, -depth, stop + half, 0)
-    for level in (0, glass, *d.pick((), (2 * glass,), (-depth,))):
-        pen.line(-x, level, x, level)
-    return pen
+    for left, right in pairwise(stops) if panels else [(-x - half, x + half)]:
+        pen.rect(left + half, level, right - half, level + glass)
+        if transoms:
+            pen.line(left + half, -depth, right - half, -depth).line(left + half, 0, right - half, 0)
+    return Pen().put(pen, 0, d.pick(0, depth / 2, thick / 2))
 
 
 def railing(d: Dice, width: float, thick: float) -> Pen:
