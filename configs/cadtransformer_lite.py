@@ -6,12 +6,12 @@ _base_ = [
     "_base_/default_runtime.py",
 ]
 
-max_iters = 6000
-train_cfg = dict(by_epoch=False, max_iters=max_iters, val_interval=6000)
+max_iters = 14000
+train_cfg = dict(by_epoch=False, max_iters=max_iters, val_interval=max_iters)
 val_cfg = dict()
 test_cfg = dict()
 optim_wrapper = dict(
-    optimizer=dict(type="MuonAdamW", lr=3e-3, weight_decay=0.03), clip_grad=dict(max_norm=2.0)
+    optimizer=dict(type="MuonAdamW", lr=2e-3, weight_decay=0.03), clip_grad=dict(max_norm=2.0)
 )
 param_scheduler = [
     dict(type="LinearLR", start_factor=0.05, by_epoch=False, begin=0, end=200),
@@ -20,7 +20,7 @@ param_scheduler = [
         start_factor=1.0,
         end_factor=0.01,
         by_epoch=False,
-        begin=max_iters // 4,
+        begin=max_iters * 2 // 5,
         end=max_iters,
     ),
 ]

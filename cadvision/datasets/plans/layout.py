@@ -22,7 +22,7 @@ PROGRAMMES: dict[str, tuple[float, tuple[float, float], dict[str, float]]] = {
     "office": (3, (4.5, 11.0), {"office": 5, "meeting": 2, "living": 1, "toilets": 1.5, "kitchen": 0.4}),
     "school": (2, (6.0, 12.0), {"classroom": 4, "office": 1, "toilets": 2, "seating": 1, "dormitory": 0.7}),
     "hall": (2, (8.0, 22.0), {"empty": 4, "seating": 1, "dining": 1, "escalators": 3, "toilets": 1}),
-    "car park": (0.8, (14.0, 26.0), {"parking": 6, "empty": 1}),
+    "car park": (1.3, (14.0, 26.0), {"parking": 6, "empty": 1}),
 }
 _OPEN_USES = ("living", "kitchen", "dining", "office", "meeting", "corridor", "empty", "bedroom", "classroom")
 

@@ -40,3 +40,15 @@ WALL_LEFT_OUT = 0.12
 """In an open plan."""
 DOOR_BESIDE_DOOR = 0.2
 MIRRORED_NEXT_DOOR = 0.3
+
+# Of a plot or a scan.
+LETTERED = 0.85
+DIMENSIONED = 0.55
+MANY_PENS = 0.55
+HEAVY_WALLS = 0.5
+DASHED_SWINGS = 0.15
+DASHED_LAYER = 0.25
+DRIVER_PLOT = 0.4
+"""A printer driver rounds every vertex to its grid, and paints arcs as chords."""
+GREY_FILLS = 0.25
+SCANNERS = {"clean": 3.0, "one bit": 1.5, "grey": 5.5}

@@ -38,8 +38,8 @@ def generate_building(seed: int, index: int = 0, surroundings: bool = True) -> P
     """
     sketch, rooms = _sketch(seed, index, surroundings)
     plan, fabric = Plan.of(Sheet(draft(sketch)), f"plan-{seed}-{index:05}"), sketch.fabric
-    return with_symbols(plan).replace(
-        openings=fabric.openings(), walls=fabric.walls(), rooms=fabric.rooms(rooms)
+    return with_symbols(
+        plan.replace(openings=fabric.openings(), walls=fabric.walls(), rooms=fabric.rooms(rooms))
     )
 
 

@@ -11,11 +11,15 @@ from mmcv.transforms import BaseTransform
 from cadvision.geometry.pose import rotation
 from cadvision.geometry.tiling import touching
 from cadvision.registry import TRANSFORMS
+from cadvision.structures.classes import BACKGROUND
 from cadvision.structures.crop import Crop
 from cadvision.structures.drawing import Drawing
 from cadvision.structures.samples import SpottingSample
 
 Results = dict[str, Any]
+_BACKGROUND_SHARE = 0.08
+_EMPTY_METRES = 1.0
+"""How far a crop may reach beyond a whole drawing."""
 
 
 def _mapped(results: Results, matrix: np.ndarray) -> Results:
@@ -84,11 +88,12 @@ class CropDrawing(BaseTransform):
         # Every symbol pulls alike, however many strokes it has, and so does every stuff class.
         group = np.where(drawing.symbol < 0, drawing.label + 1, drawing.symbol + len(drawing.classes) + 1)
         pull = np.where(drawing.symbol < 0, 3.0, 1.0) / np.bincount(group)[group]
+        pull[drawing.label == BACKGROUND] *= max(1, _BACKGROUND_SHARE * pull.sum() / 3)
         spot = drawing.points_at(np.array([0.5]))[np.random.choice(len(drawing), p=pull / pull.sum()), 0]
         low = spot - self.size * np.random.uniform(0.15, 0.85, 2)
-        if isinstance(drawing, Crop):
-            first, last = np.array(drawing.frame[:2]), np.array(drawing.frame[2:]) - self.size
-            low = low.clip(np.minimum(first, last), np.maximum(first, last))
+        room = 0 if isinstance(drawing, Crop) else _EMPTY_METRES
+        first, last = drawing.extent[:2] - room, drawing.extent[2:] + room - self.size
+        low = low.clip(np.minimum(first, last), np.maximum(first, last))
         window = np.hstack([low, low + self.size])
         cropped = drawing.take(touching(drawing, window - [-0.01, -0.01, 0.01, 0.01]))
         return results | dict(drawing=Crop.of(cropped, window))

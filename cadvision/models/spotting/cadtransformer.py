@@ -67,7 +67,9 @@ class CADTransformer(BaseModel):
         self.tiler, self.grouper = MODELS.build(tiler), MODELS.build(grouper)
         self.transformer = MODELS.build(transformer)
         width = self.transformer.width
-        self.tokeniser = RasterTokeniser(backbone, width, self.tiler.pixel, self.tiler.geometry)
+        self.tokeniser = RasterTokeniser(
+            backbone, width, self.tiler.pixel, self.tiler.geometry, self.tiler.ink
+        )
         self.semantic_head = MODELS.build(dict(semantic_head, width=width, num_classes=len(self.classes)))
         self.offset_head = offset_head and MODELS.build(dict(offset_head, width=width))
 

@@ -6,6 +6,7 @@ from cadvision.geometry.groups import chains, dense_ids, group_boxes
 from cadvision.structures.drawing import Drawing
 
 GEOMETRY_FEATURES = 32
+INK_FEATURES, INK_CHANNELS = 4, 2
 _JOINT_METRES = 0.0031
 
 
@@ -49,6 +50,17 @@ def describe(drawing: Drawing, positions: np.ndarray) -> tuple[np.ndarray, np.nd
         in_block & (np.bincount(insert)[insert] < 4),
     ]
     return np.column_stack(columns), np.column_stack([drawing.layer, drawing.insert, chain])
+
+
+def describe_ink(drawing: Drawing) -> np.ndarray:
+    """N×4: solid or not; the pen against the usual one; whether it is known; its width. Zeros where unknown.
+
+    The first ``INK_CHANNELS`` of them also go into the picture.
+    """
+    known = drawing.width > 0
+    pens, weights = np.log(np.where(known, drawing.width, 1)), drawing.lengths.clip(max=2) * known
+    heavier = (pens - pens @ weights / (weights.sum() + 1e-9)).clip(-1.5, 1.5)
+    return np.column_stack([drawing.filled, heavier * known, known, (log_size(drawing.width) + 1.5) * known])
 
 
 def _surroundings(drawing: Drawing, group: np.ndarray, positions: np.ndarray) -> np.ndarray:

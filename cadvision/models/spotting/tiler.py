@@ -8,7 +8,7 @@ import numpy as np
 from cadvision.errors import CadvisionError
 from cadvision.geometry.groups import dense_ids
 from cadvision.geometry.tiling import clip_segments, covering_windows, touching
-from cadvision.models.spotting.features import describe, log_size
+from cadvision.models.spotting.features import INK_CHANNELS, describe, describe_ink, log_size
 from cadvision.ops.knn import endpoint_knn, spaced_knn
 from cadvision.ops.rasterise import rasterise
 from cadvision.registry import MODELS
@@ -38,6 +38,7 @@ class Tiler:
         merge: Primitives shorter than this share a token with others in the same cell of this size, and
             duplicates share one too. That bounds the cost of finely drawn symbols.
         geometry: Whether to add measures of geometry, and direction and length channels to the picture.
+        ink: Whether to add, after those, which primitives outline solid areas and how wide their pens are.
     """
 
     size: float = 14.0
@@ -48,6 +49,7 @@ class Tiler:
     sample_spacing: float | None = None
     merge: float = 0.0
     geometry: bool = False
+    ink: bool = False
 
     def windows(self, drawing: Drawing) -> list[tuple[np.ndarray, np.ndarray]]:
         """Windows that between them see every primitive, each with the rows that may lie in it."""
@@ -91,9 +93,10 @@ class Tiler:
             sample_token, step = expand(counts)
             samples = pieces.at(leader[sample_token], (step + 0.5) / counts[sample_token])
         features, groups = describe(part, positions)
+        ink = describe_ink(part) if self.ink else np.zeros((len(part), 0))
         depth = np.minimum(positions, extent - positions).min(1) / self.margin
         return Tile(
-            image=self._picture(segments, part.lengths[owner], extent),
+            image=self._picture(segments, part.lengths[owner], ink[owner, :INK_CHANNELS], extent),
             origin=origin,
             rows=rows,
             token=token,
@@ -103,7 +106,7 @@ class Tiler:
             weights=np.bincount(token, length_weight(pieces.lengths)),
             samples=samples,
             sample_token=sample_token,
-            features=features[leader] if self.geometry else np.zeros((len(leader), 0)),
+            features=np.hstack([features, ink])[leader] if self.geometry else np.zeros((len(leader), 0)),
             groups=np.column_stack([np.where(keys < 0, -1, dense_ids(keys)) for keys in groups[leader].T]),
             neighbours=self._neighbours(ends[leader], positions[leader], pieces.lengths[leader]),
         )
@@ -137,7 +140,9 @@ class Tiler:
             near[:, :k] if isinstance(k, int) else spaced_knn(positions, lengths, *k) for k in self.neighbours
         ]
 
-    def _picture(self, segments: np.ndarray, lengths: np.ndarray, extent: np.ndarray) -> np.ndarray:
+    def _picture(
+        self, segments: np.ndarray, lengths: np.ndarray, ink: np.ndarray, extent: np.ndarray
+    ) -> np.ndarray:
         """Ink from 0 to 1; with ``geometry``, also ink times direction and times the primitive's length."""
         width, height = (np.ceil(extent / self.pixel / self.pad_to - 1e-6).clip(1) * self.pad_to).astype(int)
         ones = np.ones((len(segments), 1))
@@ -145,7 +150,7 @@ class Tiler:
             return rasterise(segments / self.pixel, ones, (height, width)).clip(0, 1)
         along = segments[:, 1] - segments[:, 0]
         double = 2 * np.arctan2(along[:, 1], along[:, 0])
-        values = np.column_stack([ones, np.cos(double), np.sin(double), log_size(lengths) / 2])
+        values = np.column_stack([ones, np.cos(double), np.sin(double), log_size(lengths) / 2, ink])
         image = rasterise(segments / self.pixel, values, (height, width))
         return image / (0.5 + 0.5 * image[..., :1])
 

@@ -5,10 +5,11 @@ from typing import Any
 import torch
 import torch.nn.functional as F
 from mmengine.model import BaseModule
+from torch import nn
 
 from cadvision.errors import UsageError
 from cadvision.models.layers import Linear, Mlp
-from cadvision.models.spotting.features import GEOMETRY_FEATURES
+from cadvision.models.spotting.features import GEOMETRY_FEATURES, INK_CHANNELS, INK_FEATURES
 from cadvision.registry import MODELS
 from cadvision.structures.tile import TileBatch
 
@@ -23,16 +24,34 @@ class RasterTokeniser(BaseModule):
             None leaves the picture out, and needs ``geometry``.
         pixel: Metres, as in the tiler.
         geometry: As in the tiler. Without it the backbone sees dark strokes on white, as if from ImageNet.
+        ink: As in the tiler.
     """
 
-    def __init__(self, backbone: dict[str, Any] | None, width: int, pixel: float, geometry: bool) -> None:
+    def __init__(
+        self, backbone: dict[str, Any] | None, width: int, pixel: float, geometry: bool, ink: bool = False
+    ) -> None:
         super().__init__()
         if backbone is None and not geometry:
             raise UsageError("a tokeniser without a backbone needs geometry=True in the tiler")
-        self.pixel = pixel
+        self.pixel, self.ink = pixel, ink
         self.backbone: Any = backbone and MODELS.build(backbone).to(memory_format=torch.channels_last)
         self.project = Linear(sum(self.backbone.out_channels), width) if self.backbone else None
-        self.geometry = Mlp(GEOMETRY_FEATURES, width, width) if geometry else None
+        self.geometry = Mlp(GEOMETRY_FEATURES + INK_FEATURES * ink, width, width) if geometry else None
+
+    def upgrade_weights(self, weights: dict[str, torch.Tensor], prefix: str) -> None:
+        """Weights that were trained without ``ink`` get zeros for it, and so compute what they did."""
+        if not (self.ink and self.geometry):
+            return
+        inputs = [(self.geometry.fc1, INK_FEATURES)]
+        if self.backbone:
+            inputs.append(
+                (next(m for m in self.backbone.modules() if isinstance(m, nn.Conv2d)), INK_CHANNELS)
+            )
+        names = {module: name for name, module in self.named_modules()}
+        for layer, added in inputs:
+            key, (rows, columns, *kernel) = f"{prefix}{names[layer]}.weight", layer.weight.shape
+            if key in weights and weights[key].shape == (rows, columns - added, *kernel):
+                weights[key] = torch.cat([weights[key], weights[key].new_zeros(rows, added, *kernel)], 1)
 
     def forward(self, batch: TileBatch) -> torch.Tensor:
         tokens: Any = self.geometry(batch.features) if self.geometry else 0
