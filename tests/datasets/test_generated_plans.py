@@ -61,8 +61,8 @@ def test_a_column_that_touches_no_wall_is_no_wall():
 def test_a_plan_depends_on_seed_and_index_alone(plans):
     assert np.array_equal(generate_plan(7, 3).vertices, plans[3].vertices)
     assert not np.array_equal(generate_plan(8, 3).vertices, plans[3].vertices)
-    samples = GeneratedPlans(64, seed=7, reuse=2)
-    assert [len(samples[index]["drawing"]) for index in (3, 19, 35)] == [len(plans[i]) for i in (3, 3, 19)]
+    samples = GeneratedPlans(192, seed=7, reuse=2)
+    assert [len(samples[index]["drawing"]) for index in (3, 51, 99)] == [len(plans[i]) for i in (3, 3, 51)]
 
 
 def test_the_command_writes_tiles_that_read_back(tmp_path):
