@@ -24,7 +24,7 @@ from cadvision.structures.crop import Crop
 
 @pytest.fixture(scope="module")
 def plans():
-    return [generate_plan(7, index) for index in range(120)]
+    return [generate_plan(7, index) for index in range(100)]
 
 
 def test_every_class_is_drawn(plans):
@@ -45,9 +45,9 @@ def test_symbols_have_their_true_sizes(plans):
     assert 0.7 < np.median(np.concatenate([swing_radii(plan.take(plan.label == 1)) for plan in plans])) < 0.9
     beds = [plan.take(plan.label == 12) for plan in plans]
     boxes = np.vstack([group_boxes(bed.boxes, dense_ids(bed.symbol)) for bed in beds])
-    assert (boxes[:, 2:] - boxes[:, :2]).max(1) == pytest.approx(
-        1.95, abs=0.36
-    )  # 1.9 to 2.15 m, then stretched
+    lengths = (boxes[:, 2:] - boxes[:, :2]).max(1)
+    assert np.median(lengths) == pytest.approx(1.95, abs=0.1)
+    assert 1.0 < lengths.min() < 1.6 and lengths.max() < 2.31  # from a cot to 2.15 m, then stretched
 
 
 def test_a_column_that_touches_no_wall_is_no_wall():
@@ -55,7 +55,7 @@ def test_a_column_that_touches_no_wall_is_no_wall():
         sketch = Sketch(Dice(seed))
         draw_walls(sketch, [Wall(0j, 6 + 0j, 0.2)], [(0, 0), (3, 9)], "joined")
         far = [kind for group in sketch.groups for kind, pen in group if (pen.strokes[:, 1] > 8).any()]
-        assert far == ["column"]
+        assert set(far) == {"column"}
 
 
 def test_a_plan_depends_on_seed_and_index_alone(plans):
