@@ -1,6 +1,7 @@
 """Strokes that a plotter drew as dashes, or chord by chord, as one chain again."""
 
 import numpy as np
+from scipy.ndimage import binary_opening, maximum_filter1d
 
 from cadvision.geometry.plots.chains import (
     CORNER,
@@ -21,6 +22,8 @@ MAX_GAP = 14.0
 _DASH_TURN = np.radians(20)
 _STRAIGHT = np.radians(0.5)
 _GAP_SPREAD = 0.25  # of a gap, by which the next may differ
+_SPARSE, _CLOSE_DOTS = 4, 1.5  # a gap is too wide above so many dashes' lengths, and so many points
+_LEAST_DOTS = 6
 
 
 def join_strokes(drawing: Drawing, tolerance: float) -> Drawing:
@@ -48,8 +51,13 @@ def join_strokes(drawing: Drawing, tolerance: float) -> Drawing:
     cornered = _at_corner(drawing, tolerance)
     free = ~cornered[:-1, 1] & ~cornered[1:, 0]
     one_path = (np.diff(drawing.source) == 0) & (drawing.source[1:] >= 0)
-    dashes = _regular(gap, ahead & free, tolerance)
-    dashes |= ahead & free & one_path & (np.abs(gap) < np.maximum(drawing.lengths[1:], drawing.lengths[:-1]))
+    # The grains of a pattern such as concrete lie in line too, but far apart and unevenly.
+    longest = maximum_filter1d(drawing.lengths, 4)[1:]
+    sparse = np.abs(gap) > np.maximum(_SPARSE * longest, _CLOSE_DOTS)
+    dots = ahead & sparse & (longest < 2 * tolerance)
+    dashes = _regular(gap, ahead & free & ~sparse, _GAP_SPREAD, tolerance)
+    dashes |= binary_opening(_regular(gap, dots, 0, tolerance), np.ones(_LEAST_DOTS, bool))
+    dashes |= ahead & free & one_path & (np.abs(gap) < longest)
     dashes |= ahead & free & (np.abs(gap) < 2 * tolerance)
 
     run = run_ids(dashes | (alike & touching & smooth & ~junction))
@@ -78,10 +86,10 @@ def _at_corner(drawing: Drawing, tolerance: float) -> np.ndarray:
     return shared & (drawing.lengths > 2 * tolerance)[:, None]
 
 
-def _regular(gap: np.ndarray, possible: np.ndarray, tolerance: float) -> np.ndarray:
+def _regular(gap: np.ndarray, possible: np.ndarray, spread: float, tolerance: float) -> np.ndarray:
     """The possible gaps that are like the one before or after. A gap by itself may be a doorway."""
     before, after = gap[:-1], gap[1:]
     pair = possible[:-1] & possible[1:]
-    pair &= np.abs(np.abs(before) - np.abs(after)) < _GAP_SPREAD * np.abs(before) + 2 * tolerance
+    pair &= np.abs(np.abs(before) - np.abs(after)) < spread * np.abs(before) + 2 * tolerance
     pair &= np.abs(turn(before, after)) < CORNER + slack(before, tolerance)
     return np.append(pair, False) | np.append(False, pair)

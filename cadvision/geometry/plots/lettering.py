@@ -34,6 +34,20 @@ class Lettering(NamedTuple):
     height: np.ndarray
 
 
+def in_reading_order(drawing: Drawing) -> Drawing:
+    """Sort the rings of each path that is one row of shapes, since a path's letters may be in any order."""
+    if not drawing.filled.any():
+        return drawing
+    path = run_ids((np.diff(drawing.source) == 0) & drawing.filled[:-1] & drawing.filled[1:])
+    boxes, starts = drawing.boxes, np.flatnonzero(np.diff(path, prepend=-1))
+    around = group_boxes(boxes, path)
+    sides, greatest = around[:, 2:] - around[:, :2], np.maximum.reduceat(boxes[:, 2:] - boxes[:, :2], starts)
+    level, upright = (sides < 1.4 * greatest).T[::-1]
+    x, y = (boxes[:, :2] + boxes[:, 2:]).T
+    along = np.where(level[path], x, upright[path] * (-y if drawing.y_down else y))
+    return drawing.take(np.lexsort([along, path]))
+
+
 def find_lettering(drawing: Drawing, tolerance: float) -> Lettering:
     """Among chains, which must be in the order of painting."""
     if not len(drawing):

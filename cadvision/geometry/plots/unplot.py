@@ -9,7 +9,7 @@ from cadvision.geometry.plots.fills import bars_as_strokes, broad_fills, outline
 from cadvision.geometry.plots.fitting import fit_curves
 from cadvision.geometry.plots.hatching import find_hatching
 from cadvision.geometry.plots.joining import join_strokes
-from cadvision.geometry.plots.lettering import Lettering, find_lettering
+from cadvision.geometry.plots.lettering import Lettering, find_lettering, in_reading_order
 from cadvision.structures.drawing import Drawing
 
 FINEST, COARSEST = 0.03, 0.25
@@ -43,7 +43,7 @@ def unplot(plot: Drawing, tolerance: float | None = None) -> Unplotted:
     """
     plot = plot.flatten(FINEST / 2).numbered()
     tolerance = tolerance or plotter_step(plot)
-    chains = join_strokes(outline_fills(plot, tolerance), tolerance)
+    chains = join_strokes(in_reading_order(outline_fills(plot, tolerance)), tolerance)
     lettering = find_lettering(chains, tolerance)
     lettered = lettering.line >= 0
     dots = ~lettered & (sizes(chains) < 2 * tolerance)

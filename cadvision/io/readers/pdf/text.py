@@ -22,6 +22,7 @@ _SPACE, _COLUMN = 0.25, 1.2  # gaps in capital heights, which part words and lin
 _UNREADABLE = {"Cc", "Cn", "Co"}
 _SHX_AUTHOR = "AutoCAD SHX Text"
 _NOTED = 0.75  # of such a note's height, that its letters take
+_NARROWEST = 0.3  # of that height, that a letter advances
 
 
 class PageText(NamedTuple):
@@ -87,8 +88,12 @@ def noted_texts(page: pdfium.PdfPage, matrix: np.ndarray) -> list[Text]:
             words = " ".join(_note_entry(note, b"Contents").split())
             corners = matrix[:2] @ [[rect.left, rect.right], [rect.top, rect.bottom], [1, 1]]
             width, height = np.ptp(corners, axis=1).tolist()
-            across, angle = (width, -math.pi / 2) if len(words) > 2 and height > width else (height, 0.0)
-            texts += [Text(words, tuple(corners.mean(1).tolist()), _NOTED * across, angle)] * bool(words)
+            turned = len(words) > 2 and height > width
+            across, along = (width, height) if turned else (height, width)
+            if words and _NARROWEST * across * len(words) < along:  # Otherwise it spans several lines.
+                texts.append(
+                    Text(words, tuple(corners.mean(1).tolist()), _NOTED * across, -turned * math.pi / 2)
+                )
         pdfium.raw.FPDFPage_CloseAnnot(note)
     return texts
 
