@@ -92,11 +92,11 @@ def _read(path: Path) -> dict:
 
 
 def load_weights(model: nn.Module, checkpoint: dict, source: str | Path) -> None:
-    """Load every tensor, or none. A module's ``migrate`` brings those of an earlier release up to date."""
-    weights = checkpoint["state_dict"]
+    """Load every tensor, or none. A module's ``upgrade_weights`` edits those of an earlier release."""
+    weights = dict(checkpoint["state_dict"])
     for name, module in model.named_modules():
-        if migrate := getattr(module, "migrate", None):
-            weights = migrate(weights, f"{name}." if name else "")
+        if upgrade := getattr(module, "upgrade_weights", None):
+            upgrade(weights, f"{name}." if name else "")
     if mismatch := describe_mismatch(model, weights):
         raise CadvisionError(
             f"{source}: the weights do not fit this model ({mismatch}). Use the config that made them."
@@ -111,7 +111,7 @@ def load_weights(model: nn.Module, checkpoint: dict, source: str | Path) -> None
 
 
 def load_optimizer(optimizer: torch.optim.Optimizer, model: nn.Module, checkpoint: dict) -> None:
-    """Restore the state but not the settings. Where a migration widened a weight, its state gains zeros."""
+    """Restore the state but not the settings. Where an upgrade widened a weight, its state gains zeros."""
     stored = {weight: checkpoint["state_dict"].get(name) for name, weight in model.named_parameters()}
     optimizer.load_state_dict({**optimizer.state_dict(), "state": checkpoint["optimizer"]["state"]})
     for weight, state in optimizer.state.items():
