@@ -199,12 +199,12 @@ def test_annotation_and_solids_are_counted(sheet_from):
     hatch.set_pattern_fill("ANSI31", scale=1e-6)
     hatch.paths.add_polyline_path([(0, 0), (1e6, 0), (0, 1e6)])
     model.add_linear_dim((0, 2), (0, 0), (3, 0)).render()
-    model.add_3dface([(0, 0), (1, 0), (1, 1)])
+    model.add_3dface([(0, 0), (1, 0), (1, 1, 1)])
     model.add_polymesh()
     sheet = sheet_from(document)
     drawing = sheet.drawing
     assert len(drawing) == 4
-    assert sheet.skipped == {"HATCH": 1, "3DFACE": 1, "MESH": 1}
+    assert sheet.skipped == {"fill": 1, "3DFACE": 1, "MESH": 1}
 
 
 def with_entity(kind, body=""):

@@ -23,7 +23,7 @@ LINE = '<path d="M 0,0 L 1,0"/>'
 def sheet_from(tmp_path_factory):
     path = tmp_path_factory.mktemp("svg") / "plan.svg"
 
-    def read(body, root='viewBox="0 0 200 100"', prologue="", encoding="utf-8"):
+    def read(body, root='viewBox="-100 -50 200 100"', prologue="", encoding="utf-8"):
         path.write_text(f"{prologue}<svg {NAMESPACES} {root}>{body}</svg>", encoding)
         return read_sheet(path)
 
@@ -35,7 +35,11 @@ def read(sheet_from):
     return lambda *args, **options: sheet_from(*args, **options).drawing
 
 
-@given(st.text("LlHhVvCcSsQqTtAaMm", max_size=8), st.sampled_from(["", "Z", "z l 1 2"]), st.integers(0, 999))
+@given(
+    st.text("LlHhVvCcSsQqTtAaMm", max_size=8),
+    st.sampled_from(["", "l 2 7 h 1 Z", "l 2 7 h 1 z l 1 2"]),
+    st.integers(0, 999),
+)
 def test_paths_match_svgpathtools(read, letters, ending, seed):
     rng, data = np.random.default_rng(seed), "m 1 2 3 4"
     for letter in letters:
@@ -49,7 +53,7 @@ def test_paths_match_svgpathtools(read, letters, ending, seed):
     data += ending
     chains = [[segment.point(t) for t in np.linspace(0, 1, 400)] for segment in svgpathtools.parse_path(data)]
     expected = Drawing.from_arrays(np.array(chains).view(float), [400] * len(chains))
-    assert_same_geometry(read(f'<path d="{data}"/>'), expected, 0.02)
+    assert_same_geometry(read(f'<path d="{data}"/>', root=""), expected, 0.02)
 
 
 @pytest.mark.parametrize(
@@ -121,15 +125,15 @@ def test_defs_show_only_where_used(read):
     assert (drawing.handles[drawing.source[0]], drawing.layer_names[drawing.layer[0]]) == ("a", "doors")
 
 
-def test_hidden_elements_and_text_are_counted(sheet_from):
+def test_hidden_elements_are_counted(sheet_from):
     sheet = sheet_from(
-        '<style>/* x */ .off, #gone { fill: red; display: none }</style><path id="gone" d="M0 0H1"/>'
+        '<style>/* x */ .off, #gone { color: red; display: none }</style><path id="gone" d="M0 0H1"/>'
         f'<g style="display:none">{LINE}</g><g display="none">{LINE}</g><g class="a off">{LINE}</g>'
         f'<g visibility="hidden">{LINE}<path visibility="visible" d="M0 0H7"/></g>'
         f'<text>A</text><defs><g id="glyph-0-1">{LINE}</g></defs><use href="#glyph-0-1"/>'
     )
     drawing = sheet.drawing
-    assert (drawing.lengths.tolist(), sheet.skipped) == ([7], {"hidden": 5, "text": 2})
+    assert (drawing.lengths.tolist(), sheet.skipped) == ([7], {"hidden": 5, "letter as a path": 1})
 
 
 def test_layers_of_inkscape_librecad_and_plain_files(sheet_from):
@@ -144,7 +148,10 @@ def test_layers_of_inkscape_librecad_and_plain_files(sheet_from):
 
 
 def test_a_group_for_each_object_makes_no_layers_except_in_floorplancad(read):
-    body = f"<g>{LINE}</g>" * 100 + f'<g inkscape:groupmode="layer" id="Doors">{LINE}</g>'
+    body = (
+        "".join(f'<g><path d="M0 0H{x + 1}"/></g>' for x in range(100))
+        + f'<g inkscape:groupmode="layer" id="Doors">{LINE}</g>'
+    )
     drawing = read(body)
     assert [drawing.layer_names[layer] for layer in drawing.layer] == ["0"] * 100 + ["Doors"]
     assert len(set(read(body, 'tag="svg" viewBox="0 0 140 140"').layer)) == 101
@@ -210,7 +217,7 @@ def test_both_releases_give_the_same_labels(read, semantic, instance, ids):
     )
     assert drawing.label.tolist() == [1, 1, 1, 33, 19, 0]
     assert drawing.symbol.tolist() == [0, 0, 2, -1, 1, -1]
-    assert (drawing.metres_per_unit, drawing.frame) == (0.1, (0, 0, 200, 100))
+    assert (drawing.metres_per_unit, drawing.frame) == (0.1, (-100, -50, 100, 50))
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import math
 from array import array
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -14,16 +14,37 @@ from cadvision.io.readers.lettering import Note
 INHERITED_LAYER = 0
 """What is drawn on this layer takes the layer on which its block is placed."""
 
+WHITE = (1.0, 1.0, 1.0)
+
 Point = Sequence[float]
 """x, y and z. Depth is kept until the end, because a block may be placed on a tilted plane."""
 
 
 class Pen(NamedTuple):
-    """What the next primitives belong to. ``tag`` is the reader's own, and is handed back to it."""
+    """What the next primitives belong to. ``tag`` tells entities apart or, in a labelled tile, labels."""
 
     layer: int = INHERITED_LAYER
     source: int = -1
     tag: int = -1
+    width: float = 0.0
+
+
+class Fill(NamedTuple):
+    """How an area is painted.
+
+    Attributes:
+        colour: Anything that is equal among areas that look alike.
+        solid: Whether it is all ink, and not a pattern.
+        opaque: Whether it hides what was painted before.
+        stroked: Whether its outline is drawn as a line too.
+        even_odd: Whether rings that lie on each other cancel even if they turn the same way.
+    """
+
+    colour: Hashable
+    solid: bool = True
+    opaque: bool = False
+    stroked: bool = False
+    even_odd: bool = True
 
 
 class Placement(NamedTuple):
@@ -34,6 +55,7 @@ class Placement(NamedTuple):
         grid: Columns and rows of copies, which lie ``steps`` (2×3, in the parent's coordinates) apart.
         clip: A shapely polygon in the placed block's coordinates, outside which nothing shows.
         attributes: Text that only this placement has, in the placed block's coordinates.
+        after: How many primitives its parent had when it was placed.
     """
 
     block: "Block"
@@ -43,23 +65,27 @@ class Placement(NamedTuple):
     steps: np.ndarray = np.zeros((2, 3))
     clip: Any = None
     attributes: Sequence[Note] = ()
+    after: int = 0
 
 
 class Block:
     """A growing list of primitives, laid out as in ``Drawing``, and of placements.
 
     Attributes:
+        name: None for a mere group, whose copies are not block instances.
         rows: For each primitive its number of vertices, its sweep and its pen, end to end.
+        fills: The runs of primitives that outline an area: the first, the one after the last, and the fill.
     """
 
     ROW = 2 + len(Pen._fields)
 
-    def __init__(self, name: str = "") -> None:
+    def __init__(self, name: str | None = "") -> None:
         self.name = name
         self.pen = Pen()
         self.coordinates = array("d")
         self.rows: list[float] = []
         self.placements: list[Placement] = []
+        self.fills: list[tuple[int, int, Fill]] = []
         self.notes: list[Note] = []
         self.skipped: Counter[str] = Counter()
 
@@ -93,16 +119,34 @@ class Block:
         self.coordinates.fromlist(vertices)
         self.rows += (3, sweep, *self.pen)
 
+    def place(self, placement: Placement) -> None:
+        self.placements.append(placement._replace(after=len(self)))
+
+    def write(self, notes: Iterable[Note]) -> None:
+        self.notes += [note._replace(after=(len(self), len(self.placements))) for note in notes]
+
+    @contextmanager
+    def filling(self, fill: Fill) -> Iterator[None]:
+        """Take what is drawn in this context for the rings of one area."""
+        first = len(self)
+        try:
+            yield
+        finally:
+            self.fills.append((first, len(self), fill))
+
     @contextmanager
     def transformed(self, matrix: np.ndarray) -> Iterator[None]:
         """Map whatever is drawn or placed in this context by a 4×4 matrix."""
         drawn, placed, noted = len(self.coordinates), len(self.placements), len(self.notes)
+        widths = slice(len(self.rows) + self.ROW - 1, None, self.ROW)
         try:
             yield
         finally:
             points = np.frombuffer(self.coordinates)[drawn:].reshape(-1, 3)
             points[:] = points @ matrix[:3, :3].T + matrix[:3, 3]
             del points  # An array cannot grow while a view of it lives.
+            stretch = math.sqrt(abs(matrix[0, 0] * matrix[1, 1] - matrix[0, 1] * matrix[1, 0]))
+            self.rows[widths] = [width * stretch for width in self.rows[widths]]
             self.notes[noted:] = [note.transform(matrix) for note in self.notes[noted:]]
             self.placements[placed:] = [
                 p._replace(matrix=matrix @ p.matrix, steps=p.steps @ matrix[:3, :3].T)

@@ -12,6 +12,8 @@ from cadvision.errors import CadvisionError
 from cadvision.io.readers.limits import MAX_FILE_BYTES, UnreadableError, check_size
 from cadvision.structures.sheet import Sheet
 
+_WAYS_OUT = {"clipped": "Fit the page and the clips to the plan", "hidden": "Turn its layers on"}
+
 
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
@@ -42,5 +44,7 @@ def refuse_if_all_skipped(sheet: Sheet) -> None:
     others = Counter(sheet.skipped) + Counter(text=len(sheet.texts), DIMENSION=len(sheet.dimensions))
     if others and not len(sheet.drawing):
         found = ", ".join(f"{count:,} {kind}" for kind, count in others.items())
-        way_out = "Turn its layers on" if "hidden" in sheet.skipped else "Export the plan as 2D lines"
+        way_out = next(
+            (way for kind, way in _WAYS_OUT.items() if kind in others), "Export the plan as 2D lines"
+        )
         raise UnreadableError(f"shows no lines or curves, only: {found}. {way_out} and save it again.")

@@ -8,7 +8,7 @@ import numpy as np
 from cadvision.geometry.ellipses import ellipses_of, without_flat_arcs
 from cadvision.io.files import whole_file
 from cadvision.io.readers.svg import floorplancad
-from cadvision.io.readers.svg.reader import INKSCAPE, SVG
+from cadvision.io.readers.svg.tree import INKSCAPE, SVG
 from cadvision.io.writers.markup import chain_data, escape, rows_as_text
 from cadvision.structures.classes import BACKGROUND, FLOORPLANCAD, IGNORE
 from cadvision.structures.drawing import Drawing
@@ -26,8 +26,8 @@ def write_plan_labels(plan: Plan, path: Path) -> None:
 def write_labels(drawing: Drawing, path: str | Path) -> None:
     """Write in units of 0.1 m with y down, from the corner of the frame or else of the geometry.
 
-    Rows are regrouped by layer. Ignored primitives, block instances, splines and a class table of the user's
-    go into ``data-`` attributes, which ``read_svg`` reads back and other programs pass over.
+    Rows are regrouped by layer. What the format has no place for, such as ids, block instances and a class
+    table of the user's, goes into ``data-`` attributes. ``read_svg`` reads them and other programs do not.
     """
     tile, (width, height) = _as_tile(without_flat_arcs(drawing))
     tile, inserts = _own_inserts(tile)
@@ -37,7 +37,8 @@ def write_labels(drawing: Drawing, path: str | Path) -> None:
     if inserts:
         root += f' {floorplancad.INSERTS}="{escape(json.dumps(inserts))}"'
     elements = [
-        f'<{shape}{marks} stroke-width="0.1"/>\n' for shape, marks in zip(_shapes(tile), _marks(tile))
+        f'<{shape}{marks} stroke-width="0.1" {floorplancad.ID}="{identity}"/>\n'
+        for shape, marks, identity in zip(_shapes(tile), _marks(tile), tile.id.tolist())
     ]
     with whole_file(Path(path)) as scratch, scratch.open("w", encoding="utf-8") as file:
         file.write(f'<?xml version="1.0" encoding="utf-8"?>\n<svg {root}>\n')
@@ -115,15 +116,19 @@ def _marks(tile: Drawing) -> list[str]:
         for entry in tile.classes.entries
     ]
     marks = []
-    for identity, label, symbol, insert, original in np.column_stack(
-        [tile.id, tile.label, np.where(tile.symbol < 0, -1, tile.symbol + 1), tile.insert, tile.original]
-    ).tolist():
-        mark = f'{paints[max(label, BACKGROUND)]} {floorplancad.ID}="{identity}"'
+    instance = np.where(tile.symbol < 0, -1, tile.symbol + 1)
+    columns = tile.label, instance, tile.insert, tile.original, tile.filled, tile.width
+    for label, symbol, insert, original, filled, width in zip(*(column.tolist() for column in columns)):
+        mark = paints[max(label, BACKGROUND)]
         if label == IGNORE:
             mark += f' {floorplancad.IGNORED}="1"'
         elif label != BACKGROUND:
             mark += f' instanceId="{symbol}" semanticId="{label}"'
         if insert >= 0:
             mark += f' {floorplancad.INSERT}="{insert}" {floorplancad.ORIGINAL}="{original}"'
+        if filled:
+            mark += f' {floorplancad.FILLED}="1"'
+        if width:
+            mark += f' {floorplancad.WIDTH}="{width:.3g}"'
         marks.append(mark)
     return marks

@@ -4,12 +4,15 @@ import codecs
 import io
 import logging
 import re
+import traceback
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import ezdxf
 from ezdxf import recover
 from ezdxf.document import Drawing as Document
+from ezdxf.lldxf import validator
 from ezdxf.lldxf.encoding import decode_dxf_unicode, decode_mif_to_unicode
 
 from cadvision.io.readers.limits import UnreadableError, check_unparsed
@@ -21,6 +24,28 @@ _WAY_OUT = "Save it again from the CAD program, or copy it again."
 _REPAIRED = "The file breaks the rules of DXF and was repaired on reading. Check the picture."
 
 
+@contextmanager
+def any_names() -> Iterator[None]:
+    """Have ezdxf accept names that AutoCAD forbids and other programs write, such as ``Doors/Windows``."""
+    forbidden, validator.INVALID_LAYER_NAME_CHARACTERS = validator.INVALID_LAYER_NAME_CHARACTERS, set()
+    try:
+        yield
+    finally:
+        validator.INVALID_LAYER_NAME_CHARACTERS = forbidden
+
+
+def is_damage(error: Exception) -> bool:
+    """Whether an entity's data is to blame, and not our code or a lack of memory.
+
+    ezdxf raises almost any type for numbers that make no sense.
+    """
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__))
+    in_ezdxf = any(module.startswith("ezdxf.") for module in modules)
+    return isinstance(error, ValueError | ArithmeticError) or (
+        in_ezdxf and not isinstance(error, MemoryError)
+    )
+
+
 def open_document(path: Path) -> tuple[Document, list[str]]:
     """The document, and a warning if it had to be repaired.
 
@@ -30,6 +55,8 @@ def open_document(path: Path) -> tuple[Document, list[str]]:
     check_unparsed(content, _primitive_counts)
     try:
         document, warnings = ezdxf.readfile(path), []
+    except MemoryError:
+        raise
     except Exception:
         document, warnings = _recover(content), [_REPAIRED]
     if b"$INSUNITS" not in content:
@@ -52,6 +79,8 @@ def _recover(content: bytes) -> Document:
     lines = content.removeprefix(codecs.BOM_UTF8).lstrip().splitlines()
     try:
         document, _ = recover.read(io.BytesIO(b"\n".join(line.rstrip() for line in lines)))
+    except MemoryError:
+        raise
     except Exception as error:
         cause = " ".join(str(error).split())[:120].rstrip(".")
         raise UnreadableError(f"is damaged ({cause!a}). {_WAY_OUT}") from error

@@ -2,35 +2,43 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import shapely
 from ezdxf.document import Drawing as Document
 from ezdxf.entities import DXFTagStorage
 from ezdxf.xclip import XClip
 
 from cadvision.io.readers.blocks import INHERITED_LAYER, Block, Pen, Placement
+from cadvision.io.readers.dxf.areas import AREAS
 from cadvision.io.readers.dxf.dimensions import linear_dimension
-from cadvision.io.readers.dxf.document import open_document, plain_name
+from cadvision.io.readers.dxf.document import any_names, is_damage, open_document, plain_name
 from cadvision.io.readers.dxf.shapes import SHAPES
 from cadvision.io.readers.dxf.text import TEXTS
 from cadvision.io.readers.explode import explode, measure
 from cadvision.io.readers.lettering import Note
 from cadvision.io.readers.limits import UnreadableError
+from cadvision.io.readers.painting import paint
 from cadvision.io.readers.reading import reading, refuse_if_all_skipped
 from cadvision.structures.sheet import Sheet
 
-METRES_BY_INSUNITS = {1: 0.0254, 2: 0.3048, 4: 0.001, 5: 0.01, 6: 1.0, 10: 0.9144, 14: 0.1, 21: 1200 / 3937}
+METRES_BY_INSUNITS = {
+    **{4: 0.001, 5: 0.01, 6: 1.0, 7: 1000.0, 13: 1e-6, 14: 0.1, 15: 10.0, 16: 100.0},
+    **{1: 0.0254, 2: 0.3048, 3: 1609.344, 9: 2.54e-5, 10: 0.9144, 21: 1200 / 3937, 22: 100 / 3937},
+}
 _NOT_PROXIES = {"ACAD_TABLE", "OLEFRAME", "OLE2FRAME", "RTEXT", "ARCALIGNEDTEXT", "GEOPOSITIONMARKER"}
 """Annotation that ezdxf keeps as raw tags, as it does the objects of add-on programs."""
 _BLANK_PROXY = "proxy without graphics"
 _TOO_FEW_FOR_A_PLAN = 10
+_DRAWN = SHAPES | AREAS
 
 
 def read_dxf(path: str | Path) -> Sheet:
     """Read the model space in world coordinates or, if that is empty, the fullest paper space."""
-    with reading(Path(path)):
+    with reading(Path(path)), any_names():
         return sheet_of(*open_document(Path(path)))
 
 
@@ -43,14 +51,14 @@ def sheet_of(document: Document, warnings: list[str]) -> Sheet:
             warnings = [*warnings, "The model space shows no lines, so the fullest paper space was read."]
     elif _primitives(root) < _TOO_FEW_FOR_A_PLAN:
         warnings = [*warnings, *_plan_on_paper(document)]
-    sheet, _ = explode(root, reader.hidden)
+    sheet = paint(explode(root, reader.hidden))
     if reader.missing() and not len(sheet.drawing):
         raise UnreadableError("shows nothing that can be read. " + " ".join(reader.missing()))
     refuse_if_all_skipped(sheet)
     return sheet.replace(
         drawing=sheet.drawing.replace(layer_names=reader.layer_names, handles=reader.handles),
         header_unit=METRES_BY_INSUNITS.get(document.header.get("$INSUNITS")),
-        warnings=[*warnings, *reader.missing()],
+        warnings=[*warnings, *sheet.warnings, *reader.missing()],
     )
 
 
@@ -107,13 +115,13 @@ class _Reader:
 
     def read(self, layout: Any) -> Block:
         root = Block()
-        for entity in layout:
+        for entity in _in_drawing_order(layout):
             if entity.dxftype() != "VIEWPORT":
                 self.handles.append(plain_name(entity.dxf.handle or ""))
                 self.add(root, entity, len(self.handles) - 1)
         while self.waiting:
             block, entities = self.waiting.pop()
-            for entity in entities:
+            for entity in _in_drawing_order(entities):
                 self.add(block, entity)
         return root
 
@@ -132,18 +140,18 @@ class _Reader:
         if properties.get("invisible") or (layer in unseen and not inherits):
             block.skipped["hidden"] += 1
             return
-        block.pen = Pen(layer, source)
+        block.pen = Pen(layer, source, tag=len(block))
         try:
-            if kind in SHAPES:
-                SHAPES[kind](block, entity)
+            if kind in _DRAWN:
+                _DRAWN[kind](block, entity)
             elif kind == "INSERT":
                 self.place(block, entity)
             elif kind == "ATTDEF" and source < 0 and not entity.is_const:
                 pass  # A template: each INSERT has an ATTRIB in its place.
             elif kind in TEXTS:
-                block.notes += _notes(entity, layer)
+                block.write(_notes(entity, layer))
             elif kind == "DIMENSION" and (line := linear_dimension(entity)):
-                block.notes.append(Note(*line, layer, is_dimension=True))
+                block.write([Note(*line, layer, is_dimension=True)])
             elif kind == "MLINE":
                 self.add_parts(block, entity)
             elif kind == "ACAD_PROXY_ENTITY" or (raw and kind not in _NOT_PROXIES):
@@ -152,17 +160,19 @@ class _Reader:
                     self.proxies[plain_name(kind)] += 1
             else:
                 block.skipped[kind] += 1
-        except Exception:  # ezdxf's geometry raises many types for an entity whose numbers make no sense.
+        except Exception as error:
+            if not is_damage(error):
+                raise
             block.skipped[f"damaged {plain_name(kind)}"] += 1
 
     def add_parts(self, block: Block, entity: Any) -> int:
         """Draw what ezdxf resolves an entity into, and return the number of parts."""
         parts = list(entity.virtual_entities())
         for part in parts:
-            if part.dxftype() in SHAPES:
-                SHAPES[part.dxftype()](block, part)
+            if part.dxftype() in _DRAWN:
+                _DRAWN[part.dxftype()](block, part)
             elif part.dxftype() in TEXTS:
-                block.notes += _notes(part, block.pen.layer)
+                block.write(_notes(part, block.pen.layer))
             else:
                 block.skipped[part.dxftype()] += 1
         return len(parts)
@@ -194,7 +204,7 @@ class _Reader:
             columns = max(1, dxf.column_count) if dxf.column_spacing else 1
             rows = max(1, dxf.row_count) if dxf.row_spacing else 1
             placement = placement._replace(grid=(columns, rows), steps=steps)
-        block.placements.append(placement)
+        block.place(placement)
 
     def note_absent(self, block: Block, name: str, layout: Any) -> None:
         if layout is None:
@@ -217,6 +227,11 @@ class _Reader:
         return plain_name(record.dxf.name)
 
 
+def _in_drawing_order(layout: Any) -> Iterable[Any]:
+    """A table may change the file's order. That matters only to what a WIPEOUT hides."""
+    return layout.entities_in_redraw_order() if dict(layout.get_redraw_order()) else layout
+
+
 def _notes(entity: Any, layer: int) -> list[Note]:
     is_attribute = entity.dxftype() in ("ATTRIB", "ATTDEF")
     if is_attribute and entity.is_invisible:
@@ -229,8 +244,6 @@ def _clip_of(insert: Any) -> Any:
     """The part of the block that XCLIP leaves visible, or None for all of it."""
     if not insert.has_extension_dict or not (clip := XClip(insert)).is_clipping_enabled:
         return None
-    import shapely
-
     path = clip.get_block_clipping_path()
     outline = np.array([(point.x, point.y) for point in path.vertices])
     if not np.isfinite(outline).all():

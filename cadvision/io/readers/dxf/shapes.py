@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 from ezdxf.lldxf.const import VTX_SPLINE_FRAME_CONTROL_POINT
-from ezdxf.math import Z_AXIS, arc_angle_span_deg, ellipse_param_span
+from ezdxf.math import Z_AXIS, BSpline, arc_angle_span_deg, ellipse_param_span
 
 from cadvision.io.readers.blocks import Block, Point
+from cadvision.io.readers.limits import MAX_COORDINATE
 from cadvision.structures.ragged import expand
 
 SPLINE_FLATNESS = 3e-5
@@ -19,7 +20,7 @@ _PROBES = 8
 _MIN_BULGE = 1e-6
 
 
-def _in_own_plane(block: Block, entity: Any) -> AbstractContextManager:
+def in_own_plane(block: Block, entity: Any) -> AbstractContextManager:
     """Arcs and 2D polylines have coordinates in a plane of their own, which mirroring turns over."""
     if Z_AXIS.isclose(entity.dxf.extrusion):
         return nullcontext()
@@ -34,7 +35,7 @@ def _line(block: Block, entity: Any) -> None:
 
 def _circle(block: Block, entity: Any, start: float = 0.0, sweep: float = math.tau) -> None:
     radius = abs(entity.dxf.radius)
-    with _in_own_plane(block, entity):
+    with in_own_plane(block, entity):
         block.arc(entity.dxf.center.xyz, (radius, 0, 0), (0, radius, 0), start, sweep)
 
 
@@ -50,25 +51,44 @@ def _ellipse(block: Block, entity: Any) -> None:
 
 
 def _spline(block: Block, entity: Any) -> None:
-    """Probe how sharply each knot span bends, then give it as many chords as that calls for."""
-    curve = entity.construction_tool()
+    if entity.closed and entity.fit_point_count() > 2 and not entity.control_point_count():
+        block.chain(_loop_through(np.array(entity.fit_points)))
+    else:
+        block.chain(spline_points(entity.construction_tool()))
+
+
+def spline_points(curve: BSpline) -> np.ndarray:
     knots = np.unique(curve.knots()[curve.degree : curve.count + 1])
+    return _flattened(lambda at: np.array([point.xyz for point in curve.points(at.tolist())]), knots)
+
+
+def _loop_through(points: np.ndarray) -> np.ndarray:
+    """ezdxf would leave a closed spline open if it has only fit points."""
+    from scipy.interpolate import CubicSpline
+
+    points = np.vstack([points, points[:1]])
+    knots, distinct = np.unique(
+        np.linalg.norm(np.diff(points, axis=0, prepend=points[:1]), axis=1).cumsum(), return_index=True
+    )
+    return _flattened(CubicSpline(knots, points[distinct], bc_type="periodic"), knots)
+
+
+def _flattened(points_at: Callable[[np.ndarray], np.ndarray], knots: np.ndarray) -> np.ndarray:
+    """Probe how sharply each knot span bends, then give it as many chords as that calls for."""
     starts, widths = knots[:-1], np.diff(knots)
-
-    def points_at(parameters: np.ndarray) -> np.ndarray:
-        return np.array([point.xyz for point in curve.points(parameters.ravel().tolist())])
-
-    probes = points_at(starts[:, None] + widths[:, None] * np.linspace(0, 1, _PROBES + 1))
+    probes = points_at((starts[:, None] + widths[:, None] * np.linspace(0, 1, _PROBES + 1)).ravel())
     bend = np.linalg.norm(np.diff(probes.reshape(len(starts), -1, 3), 2, axis=1), axis=2).max(1)
     tolerance = SPLINE_FLATNESS * np.linalg.norm(probes - probes[0], axis=1).max()
     chords = np.nan_to_num(np.ceil(_PROBES * np.sqrt(bend / (8 * tolerance)))).clip(1, 1000).astype(np.int64)
     span, step = expand(chords)
-    block.chain(points_at(np.append(starts[span] + widths[span] * step / chords[span], knots[-1])))
+    return points_at(np.append(starts[span] + widths[span] * step / chords[span], knots[-1]))
 
 
-def _bulged(block: Block, corners: Sequence[Sequence[float]], z: float, closed: bool) -> None:
-    """Segments between ``(x, y, bulge)``. A bulge is the tangent of a quarter of its arc's angle."""
-    for (x0, y0, bulge), (x1, y1, _) in pairwise(_loop(corners, closed)):
+def draw_bulged(block: Block, corners: Sequence[Sequence[float]], z: float, closed: bool) -> None:
+    """Segments between ``(x, y, bulge, width)``. A bulge is the tangent of a quarter of its arc's angle."""
+    for (x0, y0, bulge, width), (x1, y1, _, _) in pairwise(_loop(corners, closed)):
+        if width != block.pen.width:
+            block.pen = block.pen._replace(width=width)
         if abs(bulge) < _MIN_BULGE:
             block.line([x0, y0, z, x1, y1, z])
             continue
@@ -81,18 +101,28 @@ def _loop(points: Sequence[Point], closed: bool) -> Sequence[Point]:
     return [*points, points[0]] if closed and points and points[0][:2] != points[-1][:2] else points
 
 
+def _width(start: float, end: float, usual: float) -> float:
+    """A segment that tapers, such as an arrowhead, has that of its narrow end."""
+    width = min(start, end) if start or end else usual
+    return width if 0 < width < MAX_COORDINATE else 0.0
+
+
 def _lwpolyline(block: Block, entity: Any) -> None:
-    corners = np.reshape(entity.lwpoints.values, (-1, 5))[:, [0, 1, 4]].tolist()
-    with _in_own_plane(block, entity):
-        _bulged(block, corners, entity.dxf.elevation, entity.closed)
+    width, points = entity.dxf.const_width, np.reshape(entity.lwpoints.values, (-1, 5)).tolist()
+    corners = [(x, y, bulge, _width(start, end, width)) for x, y, start, end, bulge in points]
+    with in_own_plane(block, entity):
+        draw_bulged(block, corners, entity.dxf.elevation, entity.closed)
 
 
 def _polyline(block: Block, entity: Any) -> None:
     vertices = [v.dxf for v in entity.vertices if not v.dxf.flags & VTX_SPLINE_FRAME_CONTROL_POINT]
     if entity.is_2d_polyline:
-        corners = [(v.location.x, v.location.y, v.bulge) for v in vertices]
-        with _in_own_plane(block, entity):
-            _bulged(block, corners, entity.dxf.elevation.z, entity.is_closed)
+        width = _width(entity.dxf.default_start_width, entity.dxf.default_end_width, 0)
+        corners = [
+            (*v.location.xyz[:2], v.bulge, _width(v.start_width, v.end_width, width)) for v in vertices
+        ]
+        with in_own_plane(block, entity):
+            draw_bulged(block, corners, entity.dxf.elevation.z, entity.is_closed)
     elif entity.is_3d_polyline:
         for start, end in pairwise(_loop([v.location.xyz for v in vertices], entity.is_closed)):
             block.line([*start, *end])
