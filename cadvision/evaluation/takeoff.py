@@ -57,7 +57,8 @@ class WallLengthMetric(TakeOffMetric):
     """Errors in gross length, as shares of the true length. Sheets do not cancel each other's.
 
     ``wall_error`` is that of each sheet's total, and ``wall_error_by_thickness`` adds up those of its totals
-    for each thickness, so that a metre under the wrong thickness counts twice.
+    for each thickness, so that a metre under the wrong thickness counts twice. A curtain wall is priced by
+    its length alone, and counts under the thickness of the true wall that it stands in.
 
     Args:
         tolerance: Metres by which a thickness may be off.
@@ -72,6 +73,10 @@ class WallLengthMetric(TakeOffMetric):
             np.array([(wall.thickness_m, wall.length_m) for wall in plan.walls]).reshape(-1, 2)
             for plan in (truth, found)
         )
+        glazed = np.flatnonzero([wall.glazed for wall in found.walls] if truth.walls else [])
+        lines = shapely.STRtree([shapely.LineString(wall.points) for wall in truth.walls])
+        for index in glazed:
+            claimed[index, 0] = true[lines.nearest(shapely.Point(found.walls[index].points.mean(0))), 0]
         thickness, length = np.vstack([true * [1, -1], claimed]).T
         # True thicknesses within the tolerance of each other cannot be told apart, and are one kind.
         known = np.append(np.unique(true[:, 0]), np.inf)
@@ -105,7 +110,9 @@ class RoomMetric(TakeOffMetric):
         i, j = shapely.STRtree(claimed).query(true, "intersects")
         shared = shapely.area(shapely.intersection(true[i], claimed[j]))
         right = np.sum(shared > self.overlap * (shapely.area(true[i]) + shapely.area(claimed[j]) - shared))
-        area, measured = (sum(room.area_m2 for room in plan.rooms) for plan in (truth, found))
+        area, measured = (
+            sum(room.area_m2 for room in plan.rooms if not room.outdoor) for plan in (truth, found)
+        )
         return dict(
             room_F1=(2 * right, len(true) + len(claimed)), floor_area_error=(abs(measured - area), area)
         )

@@ -18,6 +18,7 @@ class Wall:
         length_m: Gross, so with its openings.
         outer: Whether one of its faces is out of doors.
         openings_m: How much of its length is doors, windows and doorways.
+        glazed: Whether it is curtain wall.
     """
 
     view: int
@@ -26,6 +27,7 @@ class Wall:
     length_m: float
     outer: bool = False
     openings_m: float = 0.0
+    glazed: bool = False
 
     @property
     def net_length_m(self) -> float:
@@ -69,6 +71,7 @@ class Room:
         number: As the drawing prints it, such as ``1.04``.
         printed_area_m2: The area that the drawing prints in it.
         symbols: The ids of the symbols that stand in it, doors and windows apart.
+        outdoor: Whether it is a balcony, a terrace or a void, and so no part of the floor area.
     """
 
     id: int
@@ -81,6 +84,7 @@ class Room:
     number: str = ""
     printed_area_m2: float | None = None
     symbols: Sequence[int] = ()
+    outdoor: bool = False
 
     @property
     def title(self) -> str:

@@ -8,18 +8,19 @@ import shapely
 
 from cadvision.analysis.request import Request
 from cadvision.analysis.takeoff.centre_lines import Run, centre_lines
-from cadvision.analysis.takeoff.doorways import NARROWEST_DOORWAY, cells_beside, find_doorways
+from cadvision.analysis.takeoff.doorways import NARROWEST_DOORWAY, find_doorways
 from cadvision.analysis.takeoff.floor import OPENINGS, Floor, as_complex, as_lines, as_pairs, floors_of
-from cadvision.analysis.takeoff.jambs import Gap, plugs
-from cadvision.analysis.takeoff.masonry import HAIR, masonry_of, sealed, without_cavities
-from cadvision.analysis.takeoff.outline import grown, hollows_in, least_of_each, polygons_in
+from cadvision.analysis.takeoff.jambs import Gap, ink_of, plugs
+from cadvision.analysis.takeoff.masonry import HAIR, closed, masonry_of, sealed, without_cavities
+from cadvision.analysis.takeoff.outline import least_of_each, polygons_in
+from cadvision.analysis.takeoff.rooms import Spaces, cells_beside, find_spaces
 from cadvision.geometry.symbols import with_places
 from cadvision.registry import STAGES
 from cadvision.structures.building import Opening, Room, Wall
 from cadvision.structures.plan import Plan
 from cadvision.structures.ragged import groups
 
-_LEAST_ROOM_M2, _NARROWEST_ROOM = 0.6, 0.5
+_LEAST_BUILDING_M2 = 4.0
 _SEAM = 0.2
 """What may be left open between an opening and its wall."""
 _NOISE = {False: 0.012, True: 0.025}
@@ -31,47 +32,96 @@ class FindWallsAndRooms:
     """Reads the labels of walls, and ``openings``; writes ``walls``, ``rooms`` and each opening's place."""
 
     def __call__(self, plan: Plan, request: Request) -> Plan:
-        walls: list[Wall] = []
-        rooms: list[Room] = []
-        openings = {opening.symbol: opening for opening in plan.openings}
+        plan = plan.replace(walls=(), rooms=())
         for floor in floors_of(plan):
-            own = [openings[symbol] for symbol in floor.symbols if symbol in openings]
-            gaps = [Gap(*floor.to_metres(opening.jambs), opening.thickness_m or 0.0) for opening in own]
-            in_walls = [gap for gap, opening in zip(gaps, own) if opening.thickness_m is not None]
-            solid = sealed(shapely.union_all([masonry_of(floor), *plugs(in_walls)]), _SEAM)
-            solid = without_cavities(solid, floor)
-            doorways = find_doorways(solid, floor)
-            solid = without_cavities(shapely.union_all([solid, *plugs(doorways)]), floor)
-            cells, indoors = _floors(solid)
-            runs = centre_lines(solid, indoors, _NOISE[floor.on_paper])
-            bare = [gap for gap in doorways if gap.width >= NARROWEST_DOORWAY]
-            hosts, open_lengths = _hosts([*gaps, *bare], runs)
-            for opening, gap, host, sides in zip(own, gaps, hosts, cells_beside(gaps, cells).tolist()):
-                ids = [None if side < 0 else len(rooms) + side for side in sides]
-                openings[opening.symbol] = _placed(opening, gap, None if host < 0 else len(walls) + host, ids)
-            walls += [
-                Wall(
-                    floor.view.id, floor.to_drawing(run.points), run.thickness, run.length, run.outer, length
-                )
-                for run, length in zip(runs, open_lengths)
-            ]
-            rooms += _rooms(floor, cells, len(rooms))
-        return with_places(plan.replace(walls=walls, rooms=rooms, openings=list(openings.values())))
+            plan = _with_floor(plan, floor)
+        return with_places(plan)
 
 
-def _floors(solid: shapely.Geometry) -> tuple[np.ndarray, shapely.Geometry]:
-    """The rooms' shapes, and all that is indoors. What surrounds other rooms and is mostly open is a yard."""
-    hollows = hollows_in(solid)
-    shells = shapely.polygons(shapely.get_exterior_ring(hollows))
-    yard = shapely.area(shells) - shapely.area(hollows) > 30
-    yard |= shapely.area(hollows) < 0.6 * shapely.area(shells)
-    hollows = hollows[~yard]
-    cells = polygons_in(shapely.simplify(grown(hollows, HAIR), HAIR / 5))
-    cells = cells[
-        (shapely.area(cells) >= _LEAST_ROOM_M2) & ~shapely.is_empty(grown(cells, -_NARROWEST_ROOM / 2))
+def _with_floor(plan: Plan, floor: Floor) -> Plan:
+    own = [opening for opening in plan.openings if opening.symbol in floor.symbols]
+    gaps = [Gap(*floor.to_metres(opening.jambs), opening.thickness_m or 0.0) for opening in own]
+    in_walls = {opening.symbol: gap for opening, gap in zip(own, gaps) if opening.thickness_m is not None}
+    windows = {key: gap for key, gap in in_walls.items() if floor.role[floor.symbols[key][0]] == "window"}
+    doors = [gap for key, gap in in_walls.items() if key not in windows]
+
+    masonry = masonry_of(floor)
+    solid = shapely.union_all([masonry, *plugs(doors), *_window_plugs(floor, windows)])
+    solid = without_cavities(_attached(sealed(solid, _SEAM), masonry), floor)
+    breaks = find_doorways(solid, doors, list(windows.values()))
+    solid = without_cavities(shapely.union_all([solid, *plugs(breaks)]), floor)
+    solid = _of_buildings(solid, list(in_walls.values()))
+    doorways = [gap for gap in breaks if gap.width >= NARROWEST_DOORWAY]
+    spaces = find_spaces(solid, [*doors, *doorways], list(windows.values()), floor)
+    glazing = floor.pieces[(floor.role == "wall") & floor.named("curtain")]
+    runs = centre_lines(solid, spaces.indoors, glazing, _NOISE[floor.on_paper])
+
+    hosts, open_lengths = _hosts([*gaps, *doorways], runs)
+    placed = {
+        opening.symbol: _placed(
+            opening, gap, _id(host, plan.walls), [_id(side, plan.rooms) for side in sides]
+        )
+        for opening, gap, host, sides in zip(own, gaps, hosts, cells_beside(gaps, spaces.rooms).tolist())
+    }
+    walls = [
+        Wall(
+            floor.view.id,
+            floor.to_drawing(run.points),
+            run.thickness,
+            run.length,
+            run.outer,
+            gone,
+            run.glazed,
+        )
+        for run, gone in zip(runs, open_lengths)
     ]
-    x0, _, _, y1 = shapely.bounds(cells).reshape(-1, 4).T
-    return cells[np.lexsort((x0, -y1.round()))], shapely.union_all([solid, *hollows])
+    return plan.replace(
+        openings=[placed.get(opening.symbol, opening) for opening in plan.openings],
+        walls=[*plan.walls, *walls],
+        rooms=[*plan.rooms, *_rooms(floor, spaces, len(plan.rooms))],
+    )
+
+
+def _id(index: int, earlier: Sequence) -> int | None:
+    return None if index < 0 else len(earlier) + index
+
+
+def _window_plugs(floor: Floor, windows: dict[int, Gap]) -> np.ndarray:
+    """Straight from jamb to jamb, except that a window in a curved wall keeps its own shape."""
+    shapes, bay = plugs(list(windows.values())), floor.named("bay")
+    for index, (symbol, gap) in enumerate(windows.items()):
+        pieces = floor.pieces[floor.symbols[symbol]]
+        if bay[floor.symbols[symbol][0]] or np.abs(ink_of(pieces) - (gap.start + gap.end) / 2).min() < 0.04:
+            continue
+        shape = closed(pieces)
+        slender = shape.area < 1.3 * (gap.thickness + 2 * HAIR) * shape.length / 2
+        if (
+            slender
+            and shape.area < 0.85 * shape.convex_hull.area
+            and shape.geom_type == "Polygon"
+            and shapely.dwithin(shape, shapely.points(as_pairs(gap[:2])), _SEAM / 2).all()
+        ):
+            shapes[index] = shape
+    return shapes
+
+
+def _attached(solid: shapely.Geometry, masonry: shapely.Geometry) -> shapely.Geometry:
+    """Without what was taken for a window and stands in no wall."""
+    parts = polygons_in(solid)
+    shapely.prepare(masonry)
+    return shapely.MultiPolygon(list(parts[shapely.intersects(masonry, parts)]))
+
+
+def _of_buildings(solid: shapely.Geometry, openings: list[Gap]) -> shapely.Geometry:
+    """Beside a building, what encloses nothing and has no opening is no wall: a dimension line, say."""
+    parts = polygons_in(solid)
+    shells = shapely.polygons(shapely.get_exterior_ring(parts))
+    encloses = shapely.area(shells) - shapely.area(parts) > _LEAST_BUILDING_M2
+    if shapely.length(parts[encloses]).sum() < shapely.length(parts).sum() / 2:
+        return solid
+    kept = np.zeros(len(parts), bool)
+    kept[shapely.STRtree(parts).query([*shells[encloses], *plugs(openings)], "intersects")[1]] = True
+    return shapely.MultiPolygon(list(parts[kept]))
 
 
 def _hosts(gaps: list[Gap], runs: list[Run]) -> tuple[list[int], list[float]]:
@@ -104,7 +154,8 @@ def _placed(opening: Opening, gap: Gap, wall: int | None, sides: Sequence[int | 
     return replace(opening, wall=wall, rooms=rooms, opens_into=into)
 
 
-def _rooms(floor: Floor, cells: np.ndarray, first_id: int) -> list[Room]:
+def _rooms(floor: Floor, spaces: Spaces, first_id: int) -> list[Room]:
+    cells = spaces.rooms
     ids = [symbol for symbol, rows in floor.symbols.items() if floor.role[rows[0]] not in OPENINGS]
     middles = shapely.points(as_pairs([floor.pieces[floor.symbols[symbol]].mean() for symbol in ids]))
     held: list[list[int]] = [[] for _ in cells]
@@ -112,8 +163,19 @@ def _rooms(floor: Floor, cells: np.ndarray, first_id: int) -> list[Room]:
     for place, cell in nearest.T.tolist():
         held[cell].append(ids[place])
     rooms = []
-    for number, (cell, symbols) in enumerate(zip(cells, held), first_id):
+    for number, (cell, symbols, outdoor) in enumerate(zip(cells, held, spaces.outdoor.tolist()), first_id):
         rings = shapely.get_rings(cell)
         polygon, *holes = (floor.to_drawing(as_complex(shapely.get_coordinates(ring)[:-1])) for ring in rings)
-        rooms.append(Room(number, floor.view.id, polygon, cell.area, rings[0].length, holes, symbols=symbols))
+        rooms.append(
+            Room(
+                number,
+                floor.view.id,
+                polygon,
+                cell.area,
+                rings[0].length,
+                holes,
+                symbols=symbols,
+                outdoor=outdoor,
+            )
+        )
     return rooms

@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 from cadvision.analysis.takeoff.floor import as_complex, as_lines, as_pairs
 from cadvision.analysis.takeoff.jambs import THICKEST_WALL
 from cadvision.analysis.takeoff.masonry import HAIR
-from cadvision.analysis.takeoff.outline import Outline, crossing, least_of_each
+from cadvision.analysis.takeoff.outline import Outline, crossing, least_of_each, weighted_median
 
 _PARALLEL = np.cos(np.radians(14))
 _BEND = np.cos(np.radians(25))
@@ -24,14 +24,17 @@ class Run(NamedTuple):
     points: np.ndarray
     thickness: float
     outer: bool
+    glazed: bool
 
     @property
     def length(self) -> float:
         return float(np.abs(np.diff(self.points)).sum())
 
 
-def centre_lines(solid: shapely.Geometry, indoors: shapely.Geometry, noise: float) -> list[Run]:
-    """``noise`` is by how many metres two thicknesses may differ and be the same."""
+def centre_lines(
+    solid: shapely.Geometry, indoors: shapely.Geometry, glazing: np.ndarray, noise: float
+) -> list[Run]:
+    """``glazing`` holds the curtain walls' pieces. Thicknesses that differ by ``noise`` are the same."""
     walls = Outline(solid)
     pieces, thickness = _between_faces(walls)
     if not len(pieces):
@@ -40,7 +43,10 @@ def centre_lines(solid: shapely.Geometry, indoors: shapely.Geometry, noise: floa
     sides = pieces.mean(1)[:, None] + across[:, None] * [-1, 1]
     shapely.prepare(indoors)
     outer = ~shapely.contains_xy(indoors, sides.real, sides.imag).all(1)
-    runs = _without_piers(_chained(pieces, thickness, outer, solid, noise))
+    glazed = np.zeros(len(pieces), bool)
+    middles = shapely.points(as_pairs(pieces.mean(1)))
+    glazed[shapely.STRtree(as_lines(glazing)).query(middles, "dwithin", thickness / 2 + HAIR)[0]] = True
+    runs = _without_piers(_chained(pieces, thickness, np.stack([outer, glazed], 1), solid, noise))
     return _with_usual_thickness(_joined(runs, walls), noise) if runs else []
 
 
@@ -67,9 +73,9 @@ def _between_faces(walls: Outline) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _chained(
-    pieces: np.ndarray, thickness: np.ndarray, outer: np.ndarray, solid: shapely.Geometry, noise: float
+    pieces: np.ndarray, thickness: np.ndarray, kind: np.ndarray, solid: shapely.Geometry, noise: float
 ) -> list[Run]:
-    """Link each end to the nearest that carries it on. End ``2i`` starts piece ``i``, and ``2i + 1`` ends it."""
+    """Link each end to the nearest that carries it on. Piece ``i`` has the ends ``2i`` and ``2i + 1``."""
     tips, length = pieces.ravel(), np.abs(pieces[:, 1] - pieces[:, 0])
     heading = np.exp(1j * np.angle(pieces - pieces[:, ::-1])).ravel()
     a, b = KDTree(as_pairs(tips)).query_pairs(_LONGEST_PIER, output_type="ndarray").T
@@ -78,7 +84,7 @@ def _chained(
         (a // 2 != b // 2)
         & ((heading[a] / heading[b]).real < -_BEND)
         & (np.abs(thickness[a // 2] - thickness[b // 2]) <= noise)
-        & (outer[a // 2] == outer[b // 2])
+        & (kind[a // 2] == kind[b // 2]).all(1)
         & (step.real > -3 * HAIR)
         & (np.abs(step.imag) < noise + 0.05 * step.real)
     )
@@ -100,7 +106,7 @@ def _chained(
             own = np.array(path[::2]) // 2
             line = shapely.linestrings(as_pairs(tips[path + [first] * (tip == first)]))
             points = as_complex(shapely.get_coordinates(shapely.simplify(line, noise / 2)))
-            runs.append(Run(points, _weighted_median(thickness[own], length[own]), bool(outer[own[0]])))
+            runs.append(Run(points, weighted_median(thickness[own], length[own]), *kind[own[0]].tolist()))
     return runs
 
 
@@ -158,11 +164,5 @@ def _with_usual_thickness(runs: list[Run], noise: float) -> list[Run]:
     for index in np.argsort(-length, kind="stable").tolist():
         if np.isnan(usual[index]):
             alike = np.isnan(usual) & (np.abs(thickness - thickness[index]) <= 0.75 * noise)
-            usual[alike] = round(_weighted_median(thickness[alike], length[alike]), 3)
+            usual[alike] = round(weighted_median(thickness[alike], length[alike]), 3)
     return [run._replace(thickness=value) for run, value in zip(runs, usual.tolist())]
-
-
-def _weighted_median(values: np.ndarray, weights: np.ndarray) -> float:
-    order = np.argsort(values)
-    reached = weights[order].cumsum()
-    return float(values[order[np.searchsorted(reached, reached[-1] / 2)]])

@@ -5,24 +5,25 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from cadvision.analysis.takeoff.floor import Floor, as_lines, as_pairs
+from cadvision.analysis.takeoff.floor import as_lines
 from cadvision.analysis.takeoff.jambs import Gap, plugs
 from cadvision.analysis.takeoff.masonry import HAIR
-from cadvision.analysis.takeoff.outline import Outline, hollows_in, least_of_each
+from cadvision.analysis.takeoff.outline import Outline, crossing, hollows_in, least_of_each
+from cadvision.analysis.takeoff.rooms import cells_beside, is_terrace
 from cadvision.geometry.groups import components
 
 NARROWEST_DOORWAY = 0.55
 """A narrower gap is a piece of wall that was missed."""
 _BETWEEN_ENDS, _TO_A_FACE = 1.9, 1.15
 """The widest doorway between two ends of wall, and between an end and the side of another wall."""
-_WIDEST_BREACH = 6.5
-"""The widest gap that is closed where it would let the outdoors in, as a garage's does."""
+_WIDEST_BREACH, _WIDEST_CORNER = 6.5, 1.5
+"""The widest gap that is closed where it would let the outdoors in: in a wall, and at a corner."""
 _THICKEST_END, _END_EDGES = 0.9, 5
 _LEAST_PARTED_M2 = 1.5
 
 
 class _Ends(NamedTuple):
-    """The free ends of walls. ``depth`` is how far each stands out, and ``of_edge`` gives an edge's end or -1."""
+    """Free ends of walls. ``depth`` is how far each stands out; ``of_edge`` gives an edge's end or -1."""
 
     tip: np.ndarray
     heading: np.ndarray
@@ -31,32 +32,30 @@ class _Ends(NamedTuple):
     of_edge: np.ndarray
 
 
-def find_doorways(solid: shapely.Geometry, floor: Floor) -> list[Gap]:
+def find_doorways(solid: shapely.Geometry, doors: list[Gap], windows: list[Gap]) -> list[Gap]:
     """A wall that stops is carried on to the next, if the gap is a door's width or leads out of doors."""
     walls = Outline(solid)
     ends = _free_ends(walls)
     width, facing, square = _look_ahead(walls, ends)
     pier = ends.depth < np.maximum(ends.thickness, 0.25)
-    stout = pier & (ends.thickness > 0.35)
-    paired = facing >= 0
-    doorway = np.where(
-        paired, (width <= _BETWEEN_ENDS) & ~(stout & stout[facing]), (width <= _TO_A_FACE) & ~pier
-    )
-    doorway |= width < NARROWEST_DOORWAY
+    stout, paired = pier & (ends.thickness > 0.35), facing >= 0
+    between = paired & (width <= _BETWEEN_ENDS) & ~(stout & stout[facing])
+    doorway = between | (square & ~pier & (width <= _TO_A_FACE))
+    doorway |= (width < NARROWEST_DOORWAY) & (square | paired)
+    partner, to_corner = _corners(ends, width, ~doorway)
+    cornered = partner >= 0
+    width, paired = np.where(cornered, to_corner, width), paired & ~cornered
     # Of two ends that face each other, the thinner one speaks for both.
     rank = np.argsort(np.argsort(ends.thickness.round(2), kind="stable"))
-    twin = paired & (facing[facing] == np.arange(len(facing))) & (rank[facing] < rank)
-    tried = np.flatnonzero((width < _WIDEST_BREACH) & (square | paired) & ~twin & (doorway | ~pier | paired))
+    twin = paired & paired[facing] & (facing[facing] == np.arange(len(facing))) & (rank[facing] < rank)
+    breach = cornered | (paired & (width < _WIDEST_BREACH)) | (square & ~pier & (width < _WIDEST_BREACH / 2))
+    tried = np.flatnonzero((doorway | breach) & ~twin)
     tried = tried[np.argsort(width[tried] + 100 * ~doorway[tried], kind="stable")]
-    start = ends.tip[tried] - HAIR * ends.heading[tried]
-    gaps = [
-        Gap(*values, 1 + int(both))
-        for *values, both in zip(
-            start, start + (width * ends.heading)[tried], ends.thickness[tried], paired[tried]
-        )
-    ]
-    kept = _uncrossed(gaps)
-    return _needed([gaps[index] for index in kept], doorway[tried][kept], solid, floor)
+    start = ends.tip - HAIR * ends.heading
+    spans = np.stack([start, start + width * ends.heading], 1)
+    tried = _uncrossed(spans, tried, partner)
+    gaps = [Gap(*spans[end], ends.thickness[end], 1 + int(paired[end])) for end in tried]
+    return _needed(gaps, doorway[tried], solid, doors, windows) if gaps else []
 
 
 def _free_ends(walls: Outline) -> _Ends:
@@ -88,7 +87,7 @@ def _free_ends(walls: Outline) -> _Ends:
 
 
 def _look_ahead(walls: Outline, ends: _Ends) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each end: the gap before it, the end across that gap or -1, and whether it meets a face squarely."""
+    """For each end: the gap before it, the end across that or -1, and whether it meets a face squarely."""
     half = ends.thickness[:, None] / 2
     offsets = np.hstack([0 * half, half * [-0.8, 0.8], (half + 0.03) * [-1, 1]])
     origin = ends.tip[:, None] + ends.heading[:, None] * (1e-4 + 1j * offsets)
@@ -103,41 +102,41 @@ def _look_ahead(walls: Outline, ends: _Ends) -> tuple[np.ndarray, np.ndarray, np
     return distance[best] + 2 * HAIR, facing[best], square[best]
 
 
-def _uncrossed(gaps: list[Gap]) -> np.ndarray:
-    """Of gaps that cross, the earlier."""
-    lines = as_lines([gap[:2] for gap in gaps])
-    kept = np.ones(len(gaps), bool)
+def _corners(ends: _Ends, clear: np.ndarray, free: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each end, another with which it would make a corner or -1, and how far it must go on."""
+    rays = np.stack([ends.tip, ends.tip + ends.heading * np.minimum(clear, _WIDEST_CORNER)], 1)
+    lines = as_lines(rays)
+    one, other = shapely.STRtree(lines).query(lines, "intersects")
+    across = free[one] & free[other] & (np.abs((ends.heading[one] / ends.heading[other]).imag) > 0.5)
+    one, other = one[across], other[across]
+    own, others = crossing(rays[one], rays[other]) * np.abs(np.diff(rays)[:, 0])[[one, other]]
+    best = least_of_each(one, own + others)
+    partner, distance = np.full(len(free), -1), np.zeros(len(free))
+    partner[one[best]], distance[one[best]] = other[best], (own + ends.thickness[other] / 2)[best] + HAIR
+    return np.where(partner[partner] == np.arange(len(free)), partner, -1), distance
+
+
+def _uncrossed(spans: np.ndarray, tried: np.ndarray, partner: np.ndarray) -> np.ndarray:
+    """Of spans that cross and are not partners, the one that is tried first."""
+    lines, kept = as_lines(spans[tried]), np.ones(len(tried), bool)
     for later, earlier in sorted(zip(*shapely.STRtree(lines).query(lines, "dwithin", HAIR).tolist())):
-        kept[later] &= not (earlier < later and kept[earlier])
-    return np.flatnonzero(kept)
+        kept[later] &= not (earlier < later and kept[earlier] and partner[tried[later]] != tried[earlier])
+    return tried[kept]
 
 
-def _needed(gaps: list[Gap], doorway: np.ndarray, solid: shapely.Geometry, floor: Floor) -> list[Gap]:
-    """Close them all, and open again those that only cut a room up."""
-    if not gaps:
-        return []
+def _needed(
+    gaps: list[Gap], doorway: np.ndarray, solid: shapely.Geometry, doors: list[Gap], windows: list[Gap]
+) -> list[Gap]:
+    """Close them all, and open again those that only cut a room up, or that take in a porch."""
     cells = hollows_in(shapely.union_all([solid, *plugs(gaps)]))
-    outdoors = len(cells)
     sides = cells_beside(gaps, cells)
-    sides[sides < 0] = outdoors
-    area = np.append(shapely.area(cells), np.inf)
+    inner = ~doorway & (sides >= 0).all(1)
+    room = np.append(components(len(cells), *sides[inner].T), -1)
+    sides, doors_at, windows_at = room[sides], *(room[cells_beside(g, cells)] for g in (doors, windows))
+    area = np.append(np.bincount(room[:-1], shapely.area(cells)), np.inf)
+    porch = np.append(is_terrace(len(area) - 1, doors_at, windows_at), False)
     width, held = np.array([(gap.width, gap.held) for gap in gaps]).T
-    breach = ~doorway & (sides == outdoors).any(1)
-    inner = ~doorway & ~breach
-    room = components(len(area), *sides[inner].T)
-    sides, area = room[sides], np.bincount(room, area)
     parts = (sides[:, 0] != sides[:, 1]) & (area[sides].min(1) > np.where(held == 2, 0.5, _LEAST_PARTED_M2))
+    parts &= doorway | ~porch[sides].any(1)
     kept = (width < NARROWEST_DOORWAY) | (doorway & (held == 2)) | (parts & ~inner)
     return [gap for gap, keep in zip(gaps, kept) if keep]
-
-
-def cells_beside(gaps: list[Gap], cells: np.ndarray) -> np.ndarray:
-    """G×2: the cell to the left of each gap and the one to its right, or -1."""
-    start, end, thickness = np.array([gap[:3] for gap in gaps], complex).reshape(-1, 3).T
-    across, sides = 1j * np.exp(1j * np.angle(end - start)), np.full(2 * len(gaps), -1)
-    tree = shapely.STRtree(cells)
-    for beyond in (0.35, 0.15, 0.04):
-        points = ((start + end) / 2)[:, None] + (across * (thickness / 2 + beyond))[:, None] * [1, -1]
-        point, cell = tree.query(shapely.points(as_pairs(points.ravel())), "within")
-        sides[point] = cell
-    return sides.reshape(-1, 2)

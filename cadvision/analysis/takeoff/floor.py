@@ -60,7 +60,13 @@ class Floor:
         self.pieces, owner = pieces[drawn], owner[drawn]
         self.label, self.symbol = drawing.label[owner], drawing.symbol[owner]
         self.width, self.filled = drawing.width[owner] * self.unit, drawing.filled[owner]
-        self.role = roles_of(drawing.classes)[self.label]
+        self.role, self._names = roles_of(drawing.classes)[self.label], drawing.classes.names
+
+    def named(self, word: str) -> np.ndarray:
+        """Whether the name of each piece's class holds a word that matches."""
+        return np.array([*(bool(re.search(rf"(?i)\b(?:{word})\b", n)) for n in self._names), False])[
+            self.label
+        ]
 
     def to_metres(self, points: Any) -> np.ndarray:
         return as_complex((np.asarray(points, float) - self.origin) * self.unit)

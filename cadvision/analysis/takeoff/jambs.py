@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from cadvision.analysis.takeoff.floor import as_lines, as_pairs
+from cadvision.analysis.takeoff.floor import as_complex, as_lines, as_pairs
 from cadvision.analysis.takeoff.masonry import HAIR
 from cadvision.analysis.takeoff.outline import Outline, grown
 from cadvision.structures.ragged import expand
@@ -28,9 +28,10 @@ _FLAT = 0.45
 _THIN = 0.1
 """The thickness of a wall that is all opening."""
 _DIRECTIONS = 4
-_SAMPLE = 0.04
+_SAMPLE, _ASKEW = 0.04, np.radians(3)
 # What each kind of evidence adds to a placement's score. A jamb that fits adds 1.
-_WALL_END, _UNBROKEN, _SPAN, _BREADTH, _OPEN_LEAF, _ASIDE_A_METRE = 0.6, 1.5, 1.5, 1.0, 0.7, 3.0
+_WALL_END, _UNBROKEN, _SPAN, _BREADTH, _SQUARE = 0.6, 1.7, 1.5, 1.0, 0.8
+_OPEN_LEAF, _ASIDE_A_METRE = 0.7, 3.0
 
 
 class Gap(NamedTuple):
@@ -77,8 +78,8 @@ def ink_of(pieces: np.ndarray) -> np.ndarray:
     return pieces[piece, 0] + (pieces[:, 1] - pieces[:, 0])[piece] * step / (counts[piece] - 1)
 
 
-def find_gap(pieces: np.ndarray, hinged: bool, walls: Outline) -> Gap:
-    """For the symbol that is drawn with ``pieces``. With no wall near, it is measured by itself."""
+def find_gap(pieces: np.ndarray, hinged: bool, walls: Outline, lines: shapely.STRtree) -> Gap:
+    """For the symbol that is drawn with ``pieces``. ``lines`` holds the walls' own pieces."""
     ink = ink_of(pieces)
     hull = shapely.convex_hull(shapely.multipoints(as_pairs(pieces.ravel())))
     leaf = float(np.abs(pieces[:, 1] - pieces[:, 0]).max()) if hinged else 0.0
@@ -88,11 +89,30 @@ def find_gap(pieces: np.ndarray, hinged: bool, walls: Outline) -> Gap:
     options = []
     for direction in directions:
         turned = ink / direction
-        breadth = np.ptp(turned.real) / broadest
+        square = np.abs(np.angle((walls.heading[near] / direction) ** 4)) < 4 * _ASKEW
+        prior = _BREADTH * np.ptp(turned.real) / broadest + _SQUARE * min(
+            walls.length[near][square].sum() / 2, 1
+        )
         for placement in _placements(turned, leaf, walls, near, direction):
-            score, gap = _judged(placement, turned, leaf, breadth)
-            options.append((score, gap._replace(start=gap.start * direction, end=gap.end * direction)))
-    return max(options, key=lambda option: option[0])[1]
+            options.append((*_judged(placement, turned, leaf, prior), placement, direction))
+    _, gap, placement, direction = max(options, key=lambda option: option[0])
+    drawn = lines.geometries[lines.query(hull, "dwithin", _REACH)]
+    gap = _at_jamb_lines(
+        gap, placement, as_complex(shapely.get_coordinates(drawn)).reshape(-1, 2) / direction
+    )
+    return gap._replace(start=gap.start * direction, end=gap.end * direction)
+
+
+def _at_jamb_lines(gap: Gap, placement: _Placement, pieces: np.ndarray) -> Gap:
+    """An end that found no face of the solid moves to a line across the wall, if one is near."""
+    step, middle = pieces[:, 1] - pieces[:, 0], pieces.mean(1)
+    shared = np.minimum(pieces.imag.max(1), placement.high) - np.maximum(pieces.imag.min(1), placement.low)
+    across = middle.real[(np.abs(step.real) < 0.2 * np.abs(step.imag)) & (shared > 0.4 * gap.thickness)]
+    ends = []
+    for end, face in zip(gap[:2], placement[:2]):
+        shift = min(across - end.real, key=abs, default=0.0)
+        ends.append(end + shift if face is None and abs(shift) < min(_STEP, gap.width / 4) else end)
+    return gap._replace(start=ends[0], end=ends[1])
 
 
 def _directions(
@@ -182,15 +202,18 @@ def _faces(x: np.ndarray, low: np.ndarray, high: np.ndarray, juts: np.ndarray) -
     ]
 
 
-def _judged(placement: _Placement, ink: np.ndarray, leaf: float, breadth: float) -> tuple[float, Gap]:
+def _judged(placement: _Placement, ink: np.ndarray, leaf: float, prior: float) -> tuple[float, Gap]:
     left, right, low, high, unbroken = placement
     outside = np.maximum(low - ink.imag, ink.imag - high).clip(0)
     aside = outside.min()
     close = ink.real[outside <= aside + 0.12]
     x0, x1, whole = close.min(), close.max(), max(np.ptp(ink.real), 1e-6)
     span = (x1 - x0) / whole
+    within = ink.real[outside <= aside + 0.01]
     if span < 0.6:  # a swing that stops short of the wall
         x0, x1 = ink.real.min(), ink.real.max()
+    elif not leaf and np.ptp(within) > 0.7 * whole:  # without its sill
+        x0, x1 = within.min(), within.max()
     jambs = [
         x if face is None else min(face.steps, key=lambda step: abs(step - x))
         for face, x in ((left, x0), (right, x1))
@@ -200,12 +223,12 @@ def _judged(placement: _Placement, ink: np.ndarray, leaf: float, breadth: float)
         for face, jamb, x in zip((left, right), jambs, (x0, x1))
     ]
     ends = [bool(face and face.end) for face in (left, right)]
-    score = sum(fit + _WALL_END * end * (0.5 + fit / 2) for fit, end in zip(fits, ends))
-    score += _UNBROKEN * unbroken + _SPAN * span + _BREADTH * breadth
+    score = sum(fit + _WALL_END * end * (0.3 + 0.7 * fit) for fit, end in zip(fits, ends))
+    score += _UNBROKEN * unbroken + _SPAN * span + prior
     if leaf and left and right and any(ends):  # a leaf that is drawn without its swing
         hinge = min(abs(close.min() - jambs[0]), abs(close.max() - jambs[1]))
         fit = np.exp(-((jambs[1] - jambs[0] - leaf - 0.03) ** 2 + hinge**2) / _FIT**2)
-        score = max(score, fit * (1.6 + _SPAN + _BREADTH) + _WALL_END * sum(ends))
+        score = max(score, fit * (1.4 + _SPAN + _BREADTH + _SQUARE) + _WALL_END * sum(ends))
     if leaf and np.ptp(ink.imag) > _FLAT:  # An open leaf is inked from end to end, and a doorway seldom is.
         base = ink.real[outside <= aside + 0.06]
         score -= _OPEN_LEAF * len(np.unique(np.minimum((base - ink.real.min()) * 8 // whole, 7))) / 8

@@ -3,85 +3,122 @@
 import numpy as np
 import shapely
 
-from cadvision.analysis.takeoff.floor import Floor, as_lines, as_pairs
-from cadvision.analysis.takeoff.outline import grown, hollows_in, polygons_in
-from cadvision.geometry.groups import components, dense_ids
-from cadvision.structures.classes import BACKGROUND
+from cadvision.analysis.takeoff.floor import OPENINGS, Floor, as_lines, as_pairs
+from cadvision.analysis.takeoff.missed import (
+    TOUCH,
+    columns,
+    hatched_bands,
+    loose_ends,
+    missing_faces,
+    rest_of_outlines,
+)
+from cadvision.analysis.takeoff.outline import grown, hollows_in, polygons_in, weighted_median
 
 HAIR = 0.01
 """Every solid is this much larger all round than what is drawn, so that a single line has two faces."""
-_CRACK = 0.46
+CRACK = 0.46
 """Wall lines that are closer than this have wall between them, whether or not they enclose it."""
-_THICKEST_CAVITY = 0.9
-"""An empty space that wall lines enclose, and that is narrower than this, is the inside of a wall."""
+THICKEST_CAVITY = 0.9
+"""An empty space between wall lines that is narrower than this is the inside of a wall."""
+_LEAST_CUPBOARD_M2, _LONGEST_CUPBOARD = 0.5, 4.5
 _HEAVY_STROKE, _WIDEST_PEN = 0.035, 0.09
 """A stroke is as thick as its wall from the first width on if it stands alone, and from the second always."""
-_COLUMN_SIDES = 0.15, 1.3
+_SHORTEST_STRAY = 0.4
 
 
 def masonry_of(floor: Floor) -> shapely.Geometry:
     """With a gap at each opening that the wall's lines are broken for."""
     is_wall = floor.role == "wall"
-    pieces, width = floor.pieces[is_wall], floor.width[is_wall]
-    if not len(pieces):
+    if not is_wall.any():
         return shapely.Polygon()
-    distinct = np.unique(np.sort(pieces.round(4), axis=1), axis=0)
-    lines = shapely.simplify(
-        shapely.get_parts(shapely.line_merge(shapely.multilinestrings(as_lines(distinct)))), HAIR / 5
-    )
-    between = grown(shapely.union_all(grown(lines, _CRACK / 2)), HAIR - _CRACK / 2)
-    solid = without_cavities(shapely.union_all([between, *grown(lines, HAIR)]), floor)
-    added = [*_strokes(pieces, width, solid), *_columns(floor, solid)]
-    return without_cavities(sealed(shapely.union_all([solid, *added]), _CRACK / 2), floor)
+    is_wall |= rest_of_outlines(floor, is_wall)
+    is_wall |= missing_faces(floor, is_wall)
+    bands = hatched_bands(floor, is_wall)
+    solid = closed(floor.pieces[is_wall], bands)
+    if (stray := _strays(floor, is_wall, solid, bands)).any():
+        is_wall &= ~stray
+        solid = closed(floor.pieces[is_wall], bands)
+    solid = without_cavities(solid, floor)
+    added = [
+        *_strokes(floor.pieces[is_wall], floor.width[is_wall], solid),
+        *grown(columns(floor, is_wall), HAIR),
+    ]
+    return without_cavities(sealed(shapely.union_all([solid, *added]), CRACK / 2), floor)
+
+
+def closed(pieces: np.ndarray, areas: np.ndarray | tuple = ()) -> shapely.Geometry:
+    """Lines and areas, with the cracks between them filled."""
+    distinct = shapely.multilinestrings(as_lines(np.unique(np.sort(pieces.round(4), axis=1), axis=0)))
+    shapes = np.hstack([shapely.simplify(shapely.get_parts(shapely.line_merge(distinct)), HAIR / 5), areas])
+    between = grown(shapely.union_all(grown(shapes, CRACK / 2)), HAIR - CRACK / 2)
+    return shapely.union_all([between, *grown(shapes, HAIR)])
 
 
 def sealed(solid: shapely.Geometry, crack: float) -> shapely.Geometry:
     """With its narrow cracks and notches filled."""
-    return shapely.union(solid, shapely.make_valid(grown(grown(solid, crack / 2), -crack / 2)))
+    return shapely.union(solid, grown(grown(solid, crack / 2), -crack / 2))
 
 
 def without_cavities(solid: shapely.Geometry, floor: Floor) -> shapely.Geometry:
+    """A cavity lies between bare lines. As narrow a space between whole walls is a cupboard or a shaft."""
     hollows = hollows_in(solid)
-    area = shapely.area(hollows)
-    narrow = area < _THICKEST_CAVITY / 2 * shapely.length(hollows)
-    # A little may be left where thick walls cross.
-    narrow[narrow] = shapely.area(grown(hollows[narrow], -_THICKEST_CAVITY / 2)) < 0.02 * area[narrow]
-    used = np.zeros(len(hollows), bool)
-    used[shapely.STRtree(floor.contents).query(grown(hollows, -0.1), "contains")[0]] = True
-    cavities = hollows[narrow & (~used | (area < 0.5))]
-    filled = shapely.union_all([solid, *cavities]) if len(cavities) else solid
-    return shapely.multipolygons(polygons_in(shapely.simplify(filled, 0.6 * HAIR)))
+    hollows = hollows[is_narrow(hollows, THICKEST_CAVITY)]
+    fill = (shapely.area(hollows) < _LEAST_CUPBOARD_M2) | is_narrow(hollows, CRACK)
+    rows = np.flatnonzero(~fill)
+    around = shapely.boundary(grown(hollows[rows], 3.5 * HAIR))
+    points = shapely.line_interpolate_point(around[:, None], np.linspace(0, 1, 24), normalized=True)
+    shapely.prepare(solid)
+    walled = shapely.contains(solid, points).mean(1)
+    fill[rows] = (walled < 0.6) | (
+        is_narrow(hollows[rows], 0.7) & (shapely.length(around) > 2 * _LONGEST_CUPBOARD)
+    )
+    fill[rows[shapely.STRtree(floor.contents).query(grown(hollows[rows], -0.1), "contains")[0]]] = False
+    filled = shapely.union_all([solid, *hollows[fill]]) if fill.any() else solid
+    return shapely.MultiPolygon(list(polygons_in(shapely.simplify(filled, 0.6 * HAIR))))
+
+
+def is_narrow(shapes: np.ndarray, width: float) -> np.ndarray:
+    """A little may be wider, as where thick walls cross."""
+    area = shapely.area(shapes)
+    narrow = area < width / 2 * shapely.length(shapes)
+    narrow[narrow] = shapely.area(grown(shapes[narrow], -width / 2)) < 0.01 * area[narrow]
+    return narrow
+
+
+def _is_lone(pieces: np.ndarray, solid: shapely.Geometry) -> np.ndarray:
+    """Whether a line has solid on neither side for most of its length."""
+    step = pieces[:, 1] - pieces[:, 0]
+    along = pieces[:, :1] + step[:, None] * np.linspace(0.1, 0.9, 5)
+    sides = along[..., None] + (2.5j * HAIR * step / np.abs(step))[:, None, None] * [-1, 1]
+    shapely.prepare(solid)
+    return shapely.contains_xy(solid, sides.real, sides.imag).any(2).mean(1) < 0.5
+
+
+def _strays(floor: Floor, is_wall: np.ndarray, solid: shapely.Geometry, bands: np.ndarray) -> np.ndarray:
+    """Among walls that have two faces, a lone line that leads nowhere or is lightly drawn is no wall."""
+    rows, stray = np.flatnonzero(is_wall), np.zeros(len(is_wall), bool)
+    pieces, width, filled = floor.pieces[rows], floor.width[rows], floor.filled[rows]
+    length = np.abs(pieces[:, 1] - pieces[:, 0])
+    lone = _is_lone(pieces, solid)
+    if length[lone].sum() > 0.45 * length.sum():
+        return stray
+    if floor.on_paper:
+        pen = weighted_median(np.where(filled, np.inf, width)[~lone], length[~lone])
+        light = ~filled & (width < min(0.6 * pen, _HEAVY_STROKE))
+        if light.any():
+            stray[rows[light]] = _is_lone(pieces[light], closed(pieces[light], bands))
+    lone &= (length > _SHORTEST_STRAY) & (width < _WIDEST_PEN) & ~filled
+    is_opening = np.isin(floor.role, OPENINGS)
+    loose = loose_ends(pieces[lone].ravel(), floor.pieces[(is_wall & ~stray) | is_opening]).reshape(-1, 2)
+    ends = shapely.points(as_pairs(pieces[lone].ravel()))
+    at_opening = shapely.STRtree(as_lines(floor.pieces[is_opening])).query(ends, "dwithin", 3 * TOUCH)[0]
+    loose[at_opening // 2] = False
+    stray[rows[lone]] |= loose.any(1)
+    return stray
 
 
 def _strokes(pieces: np.ndarray, width: np.ndarray, solid: shapely.Geometry) -> np.ndarray:
     """Walls drawn as one wide stroke. Along the face of a thicker wall, such a stroke is just a heavy pen."""
     pieces, width = pieces[width >= _HEAVY_STROKE], width[width >= _HEAVY_STROKE]
-    aside = 3j * HAIR * np.exp(1j * np.angle(pieces[:, 1] - pieces[:, 0]))
-    sides = pieces.mean(1)[:, None] + aside[:, None] * [-1, 1]
-    shapely.prepare(solid)
-    whole = (width >= _WIDEST_PEN) | ~shapely.contains_xy(solid, sides.real, sides.imag).any(1)
+    whole = (width >= _WIDEST_PEN) | _is_lone(pieces, solid)
     return grown(shapely.buffer(as_lines(pieces[whole]), width[whole] / 2, cap_style="flat"), HAIR)
-
-
-def _columns(floor: Floor, solid: shapely.Geometry) -> np.ndarray:
-    """Small closed shapes of no class that a wall runs into."""
-    least, most = _COLUMN_SIDES
-    pieces = floor.pieces[floor.label == BACKGROUND]
-    pieces = pieces[np.abs(pieces[:, 1] - pieces[:, 0]) <= most]
-    if not len(pieces):
-        return np.zeros(0, object)
-    joints = dense_ids(pieces.ravel().round(2)).reshape(-1, 2)
-    shape = dense_ids(components(joints.max() + 1, *joints.T)[joints[:, 0]])
-    order = np.argsort(shape, kind="stable")
-    hulls = shapely.convex_hull(
-        shapely.linestrings(as_pairs(pieces[order].ravel()), indices=shape[order].repeat(2))
-    )
-    area, around = shapely.area(hulls), shapely.length(hulls)
-    ink = np.bincount(shape, np.abs(pieces[:, 1] - pieces[:, 0]))
-    hulls = hulls[(area >= least**2) & (area <= most**2) & (area > 0.045 * around**2) & (ink > 0.99 * around)]
-    # What only leans on a wall, as a fitting does, leaves that wall whole and touches it in one place.
-    hulls = hulls[shapely.dwithin(solid, hulls, HAIR)]
-    parts = polygons_in(solid)
-    hull, part = shapely.STRtree(parts).query(hulls, "dwithin", HAIR)
-    contacts = shapely.get_num_geometries(shapely.intersection(grown(hulls[hull], 2 * HAIR), parts[part]))
-    return grown(hulls[np.bincount(hull, contacts, len(hulls)) > 1], HAIR)

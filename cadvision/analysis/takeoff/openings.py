@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 
 from cadvision.analysis.request import Request
-from cadvision.analysis.takeoff.floor import OPENINGS, Floor, floors_of
+from cadvision.analysis.takeoff.floor import OPENINGS, Floor, as_lines, floors_of
 from cadvision.analysis.takeoff.jambs import Gap, find_gap, ink_of, plugs
 from cadvision.analysis.takeoff.masonry import masonry_of
 from cadvision.analysis.takeoff.outline import Outline
@@ -38,10 +38,14 @@ def _openings(floor: Floor, names: tuple[str, ...]) -> list[Opening]:
         for symbol, rows in members.items()
     }
     solid, waiting = masonry_of(floor), list(members)
+    lines = shapely.STRtree(as_lines(floor.pieces[floor.role == "wall"]))
     gaps: dict[int, Gap] = {}
     for _ in range(_ROUNDS):
         walls = Outline(solid)
-        gaps |= {symbol: find_gap(floor.pieces[members[symbol]], hinged[symbol], walls) for symbol in waiting}
+        gaps |= {
+            symbol: find_gap(floor.pieces[members[symbol]], hinged[symbol], walls, lines)
+            for symbol in waiting
+        }
         placed = [gaps[symbol] for symbol in waiting if gaps[symbol].held]
         waiting = [symbol for symbol in waiting if not gaps[symbol].held]
         if not (placed and waiting):

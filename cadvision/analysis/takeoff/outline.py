@@ -66,6 +66,12 @@ def least_of_each(group: np.ndarray, value: np.ndarray) -> np.ndarray:
     return order[np.diff(group[order], prepend=-1) > 0]
 
 
+def weighted_median(values: np.ndarray, weights: np.ndarray) -> float:
+    order = np.argsort(values)
+    reached = weights[order].cumsum()
+    return float(values[order[np.searchsorted(reached, reached[-1] / 2)]])
+
+
 def polygons_in(shape: shapely.Geometry | np.ndarray) -> np.ndarray:
     parts = shapely.get_parts(shapely.get_parts(shape))
     return parts[shapely.area(parts) > 0]
@@ -73,7 +79,8 @@ def polygons_in(shape: shapely.Geometry | np.ndarray) -> np.ndarray:
 
 def grown(shape: shapely.Geometry | np.ndarray, distance: float | np.ndarray) -> np.ndarray:
     """Offset with its corners kept sharp."""
-    return shapely.buffer(shape, distance, cap_style="square", join_style="mitre", mitre_limit=3)
+    with np.errstate(all="ignore"):  # GEOS divides by zero at a spike, and then handles it.
+        return shapely.buffer(shape, distance, cap_style="square", join_style="mitre", mitre_limit=3)
 
 
 def hollows_in(solid: shapely.Geometry) -> np.ndarray:
