@@ -12,11 +12,11 @@ from cadvision.geometry.groups import dense_ids
 from cadvision.registry import STAGES
 from cadvision.structures.classes import BACKGROUND, FLOORPLANCAD, ClassTable
 from cadvision.structures.drawing import Drawing
-from cadvision.structures.edits import KEPT_SHARE, Edits
+from cadvision.structures.edits import KEPT_SHARE, SET_BY_USER, Edits
 from cadvision.structures.plan import Plan
 from cadvision.structures.scale import Scale
 from cadvision.structures.sheet import Box
-from cadvision.structures.units import unit_name
+from cadvision.structures.units import scale_name
 from cadvision.structures.view import View
 
 _SAME_VIEW_IOU = 0.5
@@ -34,9 +34,9 @@ class EditSurvey:
             if (view := _view_at(views, edit.bbox)) is None:
                 notes.append("A corrected view is now cut in another way. Correct it again in the viewer.")
                 continue
-            scale = _scale(edit.metres_per_unit) or view.scale
+            scale = _scale(edit.metres_per_unit, plan) or view.scale
             views[view.id] = replace(view, kind=edit.kind or view.kind, scale=scale)
-        scale = _scale(edits.metres_per_unit) or plan.scale
+        scale = _scale(edits.metres_per_unit, plan) or plan.scale
         return plan.replace(scale=scale, views=views, notes=notes, edits=edits)
 
 
@@ -51,7 +51,7 @@ class EditLabels:
         classes, labels = _with_classes(drawing.classes, edits)
         rows = _rows_of(drawing, np.array([i for entry in edits.labels for i in entry.primitives], np.int64))
         entry = np.repeat(np.arange(len(labels)), [len(entry.primitives) for entry in edits.labels])
-        counted = np.isin(plan.view_of[rows], [view.id for view in plan.plans])
+        counted = plan.counted[rows]
         rows, entry = rows[counted], entry[counted]
 
         label, symbol, score = drawing.label.copy(), drawing.symbol.copy(), drawing.score.copy()
@@ -82,8 +82,9 @@ class EditRooms:
         return plan.replace(rooms=rooms, notes=notes)
 
 
-def _scale(metres: float | None) -> Scale | None:
-    return None if metres is None else Scale(metres, unit_name(metres), "as set in the viewer", True)
+def _scale(metres: float | None, plan: Plan) -> Scale | None:
+    paper = plan.sheet.paper.metres_per_unit if plan.sheet.paper else None
+    return None if metres is None else Scale(metres, scale_name(metres, paper), SET_BY_USER, True)
 
 
 def _view_at(views: Sequence[View], box: Box) -> View | None:

@@ -14,6 +14,9 @@ from cadvision.structures.sheet import Box, Point
 FORMAT = 1
 KEPT_SHARE = 0.45
 """A symbol that corrections leave with less of its length is dropped, so that scraps are not counted."""
+SCALE_RANGE = (1e-7, 1e3)
+"""The least and the most metres in one drawing unit."""
+SET_BY_USER = "as set in the viewer"
 _GRID_BITS, _OFF_GRID = 16, 0.1234567
 
 
@@ -76,7 +79,7 @@ def fingerprint(drawing: Drawing) -> str:
     low = drawing.vertices.min(0) if len(drawing) else np.zeros(2)
     moved = drawing.vertices - low
     step = 2.0 ** (np.floor(np.log2(moved.max(initial=0) or 1.0) + _OFF_GRID) - _GRID_BITS)
-    digest = hashlib.sha256()
+    digest = hashlib.sha256(float(step).hex().encode())
     for column in (moved / step, low / step, drawing.offsets, drawing.id):
         digest.update(np.floor(column + _OFF_GRID).astype("<f8").tobytes())
     return digest.hexdigest()[:32]

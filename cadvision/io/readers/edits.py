@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from cadvision.io.readers.limits import UnreadableError, check_size
 from cadvision.io.readers.reading import reading
 from cadvision.structures.classes import FLOORPLANCAD, SymbolClass
-from cadvision.structures.edits import FORMAT, Edits, Label, RoomName, ViewEdit
+from cadvision.structures.edits import FORMAT, SCALE_RANGE, Edits, Label, RoomName, ViewEdit
 from cadvision.structures.view import OTHER, PLAN
 
 MAX_EDITS_BYTES = 100_000_000
@@ -135,5 +135,6 @@ def _numbers(values: Any, count: int) -> Any:
 def _scale(value: Any) -> float | None:
     if value is None:
         return None
-    _expect(type(value) in (int, float) and 1e-7 <= value <= 1e3, value, "the metres in one drawing unit")
+    least, most = SCALE_RANGE
+    _expect(type(value) in (int, float) and least <= value <= most, value, "the metres in one drawing unit")
     return float(value)

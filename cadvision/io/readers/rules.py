@@ -18,7 +18,7 @@ from cadvision.structures.classes import FLOORPLANCAD, IGNORE, ClassTable
 DEFAULT_RADIUS = 0.4
 MAX_RULES_BYTES = 1_000_000
 _SECTIONS = ("layers", "blocks", "things", "stuff")
-_XREF_PREFIX = re.compile(r".*(\||\$\d+\$)")
+XREF_PREFIX = re.compile(r".*(\||\$\d+\$)")
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Rule:
     def matches(self, name: str) -> bool:
         """A name from an XREF, such as ``core$0$WALL``, also matches without its prefix."""
         pattern = _key(self.pattern).replace("[", "[[]")
-        return any(fnmatch.fnmatchcase(_key(form), pattern) for form in (name, _XREF_PREFIX.sub("", name)))
+        return any(fnmatch.fnmatchcase(_key(form), pattern) for form in (name, XREF_PREFIX.sub("", name)))
 
 
 @dataclass(frozen=True)

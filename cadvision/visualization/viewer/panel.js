@@ -1,142 +1,76 @@
-const ROW_PIXELS = 24;
-const byId = id => document.getElementById(id);
-
-/** Strings among the children become text nodes, so a user's name is never read as markup. */
-function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-}
-
-const span = (className, text) => make("span", { className, title: text }, text);
-const dot = colour => make("span", { className: "dot", style: `background: ${colour}` });
-const number = (value, digits = 0) => value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
-
-/** The legend, the list of symbols, the details and the buttons. */
+/** The heading, the counts and the controls that change what is shown. */
 class Panel {
-  constructor(plan) {
-    this.plan = plan;
-    this.stage = new Stage(plan, target => this.select(target));
-    this.doubtfulFirst = false;
-    this.kinds = [...plan.classes.slice(1), plan.classes[0]].filter(kind => kind.loose.length || kind.symbols.length);
-    byId("legend").append(...this.kinds.map(kind => this.legendRow(kind)));
-    byId("warnings").append(...plan.warnings.map(warning => make("p", {}, warning)));
-    this.listen();
-    this.update();
-  }
-
-  legendRow(kind) {
-    kind.toggle = make("input", { type: "checkbox", style: `accent-color: ${kind.colour}` });
-    kind.toggle.onchange = () => this.showKinds(other => other === kind ? kind.toggle.checked : other.shown);
-    kind.amount = make("span", { className: "amount", title: kind.thing ? "Count" : "Length of drawn line" });
-    const only = make("button", { className: "only", onclick: () => this.showKinds(other => other === kind || !other.thing && other.shown) }, "only");
-    return make("label", { className: "row" }, kind.toggle, span("name", kind.name), only, kind.amount);
-  }
-
-  showKinds(wanted) {
-    for (const kind of this.kinds) kind.shown = wanted(kind);
-    this.update();
-  }
-
-  listen() {
-    const { plan, stage } = this;
-    byId("score").oninput = event => { plan.minScore = Number(event.target.value); this.update(); };
-    for (const choice of document.getElementsByName("colour")) {
-      choice.onchange = () => { plan.colourBy = choice.value; this.update(); };
-    }
-    byId("order").onclick = () => { this.doubtfulFirst = !this.doubtfulFirst; this.update(); };
-    byId("show-all").onclick = () => this.showKinds(() => true);
-    byId("list").onscroll = () => this.fillList();
-    new ResizeObserver(() => this.fillList()).observe(byId("list"));
-    const keys = {
-      "+": byId("zoom-in").onclick = () => stage.move(1.6),
-      "-": byId("zoom-out").onclick = () => stage.move(1 / 1.6),
-      f: byId("fit").onclick = () => stage.fly(stage.whole()),
-      Escape: () => this.select(null),
-      ArrowDown: () => this.step(1),
-      ArrowUp: () => this.step(-1),
+  constructor(app) {
+    const { look } = this.app = app;
+    byId("score").oninput = event => { look.minScore = Number(event.target.value); app.refresh(); };
+    byId("reject-under").onclick = () => app.label(this.doubtful().map(({ rows }) => ({ name: BACKGROUND, rows })), false);
+    for (const choice of document.getElementsByName("colour")) choice.onchange = () => { look.colourBy = choice.value; app.refresh(); };
+    for (const layer of document.getElementsByName("layer")) layer.onchange = () => { look.layers[layer.value] = layer.checked; app.refresh(); };
+    byId("scope").onchange = event => {
+      event.target.blur();
+      app.refresh();
+      app.list.rearrange();
+      app.stage.fly(app.scope?.box ?? app.sheet.box);
     };
-    onkeydown = event => {
-      const action = keys[event.key] ?? keys[event.key.toLowerCase()];
-      const forControl = event.key.startsWith("Arrow") && ["range", "radio"].includes(event.target.type);
-      if (!action || forControl || event.ctrlKey || event.metaKey) return;
-      event.preventDefault();
-      action();
+    byId("show-all").onclick = () => {
+      look.hidden.clear();
+      look.minScore = 0;
+      byId("search").value = byId("scope").value = "";
+      app.refresh();
     };
   }
+
+  doubtful() { return this.app.plan.symbols.filter(symbol => !this.app.look.passes(symbol)); }
 
   update() {
-    const { plan, stage } = this;
-    for (const kind of this.kinds) {
-      kind.toggle.checked = kind.shown;
-      const count = kind.symbols.filter(symbol => plan.passes(symbol)).length;
-      kind.amount.textContent = kind.thing ? number(count) : kind === plan.classes[0] ? "" : `${number(kind.metres, 1)} m`;
+    const { plan, look, sheet } = this.app, under = this.doubtful().length;
+    byId("summary").textContent = `${under ? `${number(plan.symbols.length - under)} of ` : ""}${counted(plan.symbols.length, "symbol")} · ${counted(sheet.count, "primitive")}`;
+    byId("score").value = look.minScore;
+    byId("score-value").textContent = look.minScore.toFixed(2);
+    Object.assign(byId("reject-under"), { hidden: !under, textContent: `reject ${number(under)}` });
+    const present = { page: sheet.paper, text: sheet.texts.length, rooms: plan.rooms.length, walls: plan.walls.length };
+    for (const layer of document.getElementsByName("layer")) {
+      layer.checked = look.layers[layer.value];
+      layer.parentElement.hidden = !present[layer.value];
     }
-    this.listed = this.kinds.flatMap(kind => kind.symbols).filter(symbol => plan.shows(symbol));
-    if (this.doubtfulFirst) this.listed.sort((a, b) => a.score - b.score);
-    const share = this.listed.length < plan.symbols.length ? `${number(this.listed.length)} of ` : "";
-    byId("summary").textContent = `${share}${number(plan.symbols.length)} symbols · ${number(plan.count)} primitives`;
-    byId("order").textContent = this.doubtfulFirst ? "sort by class" : "least sure first";
-    byId("score-value").textContent = plan.minScore.toFixed(2);
-    const kept = stage.selected && (stage.selected.box ? plan.shows(stage.selected) : stage.selected.kind.shown);
-    this.select(kept ? stage.selected : null);
-    stage.restyle();
+    this.showNotices();
+    this.showCounts();
   }
 
-  /** Only the rows in sight exist, however many symbols there are. */
-  fillList() {
-    const list = byId("list"), first = Math.max(0, Math.floor(list.scrollTop / ROW_PIXELS) - 5);
-    const rows = this.listed.slice(first, first + list.clientHeight / ROW_PIXELS + 12).map(symbol => make(
-      "button",
-      { symbol, className: symbol === this.stage.selected ? "row selected" : "row", onclick: () => this.visit(symbol),
-        onpointerenter: () => this.stage.hover(symbol), onpointerleave: () => this.stage.hover(null) },
-      dot(this.plan.colourOf(symbol)), span("name", `${symbol.class} ${symbol.id}`), span("amount", symbol.score.toFixed(2))));
-    Object.assign(byId("rows").style, { height: `${this.listed.length * ROW_PIXELS}px`, paddingTop: `${first * ROW_PIXELS}px` });
-    const focused = document.activeElement.symbol;
-    byId("rows").replaceChildren(...rows);
-    rows.find(row => row.symbol === focused)?.focus({ preventScroll: true });
+  showNotices() {
+    const { plan, sheet, edits } = this.app, { scale } = plan, left = plan.views.filter(view => !view.counted);
+    const own = plan.plans.filter(view => view.scale), doubts = [plan.plans.length && scale.doubt, ...own.map(view => view.scale.doubt && `${view.name}: ${view.scale.doubt}`)];
+    byId("scale-text").textContent = [`Scale: ${scale.name}, ${scale.reason}`, ...own.map(view => `${view.name}: ${view.scale.name}, ${view.scale.reason}`)].join(". ");
+    byId("left-out").textContent = left.length ? `Not counted: ${some(left.map(view => view.name), 4)}` : "";
+    byId("warnings").replaceChildren(...[
+      ...doubts.filter(Boolean).map(doubt => `${doubt} Or press Set scale here.`),
+      !plan.plans.length && "No view here is taken for a floor plan, so nothing is counted. If one is a plan, choose it under Views.",
+      !edits.kept && "This browser cannot keep your corrections. Save the edits before you leave.",
+      ...sheet.warnings,
+    ].filter(Boolean).map(warning => make("p", {}, warning)));
+    byId("pending").hidden = !edits.done;
+    byId("pending").textContent = `${counted(edits.done, "correction")}${edits.unsaved ? ", not yet saved" : ""}. Walls and rooms follow when you run spot --edits.`;
   }
 
-  step(by) {
-    const next = this.listed[this.listed.indexOf(this.stage.selected) + by];
-    if (next) this.visit(next);
-  }
-
-  visit(symbol) {
-    this.select(symbol);
-    this.stage.flyToSymbol(symbol);
-  }
-
-  select(target) {
-    this.stage.selected = target;
-    this.stage.highlight();
-    const list = byId("list"), top = this.listed.indexOf(target) * ROW_PIXELS;
-    if (top >= 0) list.scrollTop = Math.min(top, Math.max(list.scrollTop, top + ROW_PIXELS - list.clientHeight));
-    this.fillList();
-    byId("details").hidden = !target;
-    if (!target) return;
-    const facts = Object.entries(this.facts(target)).filter(([, value]) => value);
-    byId("details").replaceChildren(
-      make("h3", {}, dot(target.kind.colour), span("name", target.box ? `${target.class} ${target.id}` : target.kind.name),
-        make("button", { title: "Close (Esc)", onclick: () => this.select(null) }, "×")),
-      make("dl", {}, ...facts.flatMap(([name, value]) => [make("dt", {}, name), make("dd", {}, value)])));
-  }
-
-  facts(target) {
-    const plan = this.plan, [row] = target.rows;
-    if (!target.box) return { Length: `${number(plan.metres[row], 2)} m`, Layer: plan.layers[plan.layer[row]] };
-    const some = names => names.slice(0, 12).join(", ") + (names.length > 12 ? ` and ${names.length - 12} more` : "");
-    return {
-      Score: target.score.toFixed(2),
-      Size: `${number(target.width_m, 2)} × ${number(target.depth_m, 2)} m`,
-      Rotation: `${target.rotation_deg}°`,
-      Centre: `x ${target.x_m.toFixed(2)} m, y ${target.y_m.toFixed(2)} m`,
-      Primitives: number(target.rows.length),
-      Layers: some(target.layers),
-      Blocks: some(target.blocks),
-      Handles: some(target.handles),
+  showCounts() {
+    const { app } = this, { plan, look } = app, chosen = byId("scope").value, several = plan.plans.length > 1;
+    byId("scope").replaceChildren(option("", `All ${plan.plans.length} plans`), ...plan.plans.map(view => option(view.id, view.name)));
+    Object.assign(byId("scope"), { hidden: !several, value: several && plan.counts(chosen) ? chosen : "" });
+    const show = wanted => {
+      look.hidden = new Set(plan.classes.map(kind => kind.name).filter(name => !wanted(name)));
+      app.refresh();
     };
+    const background = plan.loose[0].length ? [{ kind: plan.classes[0], name: BACKGROUND, amount: "" }] : [];
+    const controls = () => [...byId("legend").querySelectorAll("input, button")], focused = controls().indexOf(document.activeElement);
+    byId("legend").replaceChildren(...[...amountsOf(app, app.scope), ...background].map(({ kind, layer, name, amount }) => {
+      const onchange = ({ target: { checked } }) => {
+        if (layer) look.layers[layer] = checked;
+        show(other => kind && other === name ? checked : !look.hidden.has(other));
+      };
+      const toggle = make("input", { type: "checkbox", checked: kind ? !look.hidden.has(name) : look.layers[layer], style: `accent-color: ${kind?.colour ?? INNER_WALL}`, onchange });
+      const only = kind ? button("only", () => show(other => other === name), { className: "link only", ariaLabel: `only ${name}` }) : make("span", { className: "only" });
+      return make("div", { className: "row" }, make("label", {}, toggle, span("name", name), span("amount", amount)), only);
+    }));
+    controls()[focused]?.focus({ preventScroll: true });
   }
 }
-
-const panel = new Panel(new Plan(JSON.parse(byId("data").textContent)));

@@ -1,225 +1,165 @@
 const LIVE_POINTS = 12000;  // More than this in view are not redrawn in motion: the last picture is moved instead.
-const POINTS_A_STROKE = 400;  // Browsers stroke many short paths much faster than one long one.
-const SETTLE_MS = 120, FLIGHT_MS = 450, REACH_PIXELS = 6;
+const POINTS_A_FRAME = 30000;
+const SETTLE_MS = 120, FLIGHT_MS = 450, NEAR_METRES = 6, MAX_PIXELS_A_METRE = 20000;
 
-/** The canvases, the camera and the gestures. A view is the point at the centre, and pixels per metre. */
+/** The canvases and the camera. `drawMarks` gets a painter for what lies over the picture. */
 class Stage {
-  constructor(plan, onPick) {
-    this.plan = plan;
-    this.canvas = document.getElementById("plan");
-    this.overlay = document.getElementById("overlay");
-    this.still = { canvas: document.createElement("canvas") };
-    this.overview = { canvas: document.createElement("canvas") };
-    this.selected = this.hovered = null;
+  constructor(look, drawMarks) {
+    Object.assign(this, { look, drawMarks, canvas: byId("plan"), overlay: byId("overlay"), page: new Image() });
+    [this.still, this.overview, this.spare] = [0, 1, 2].map(() => ({ canvas: document.createElement("canvas"), camera: null }));
+    if (look.plan.sheet.paper) Object.assign(this.page, { onload: () => this.restyle(), src: look.plan.sheet.paper.image });
+    this.wanted = look.plan.sheet.box;
     this.resize();
     new ResizeObserver(() => this.resize()).observe(this.canvas);
-    this.listen(onPick);
+    addEventListener("beforeprint", () => this.print());
+    addEventListener("afterprint", () => { this.overlay.hidden = false; this.resize(); this.restyle(); });
   }
 
+  /** What the user last chose to see stays wholly in sight. On paper, the picture is fitted as it is. */
   resize() {
     const width = Math.max(1, this.canvas.clientWidth), height = Math.max(1, this.canvas.clientHeight);
-    if (width === this.width && height === this.height) return;
+    if (this.overlay.hidden || width === this.width && height === this.height) return;
     Object.assign(this, { width, height });
-    for (const canvas of [this.canvas, this.overlay, this.still.canvas, this.overview.canvas]) {
-      canvas.width = width * devicePixelRatio;
-      canvas.height = height * devicePixelRatio;
+    cancelAnimationFrame(this.flight);
+    for (const canvas of [this.canvas, this.overlay, this.still.canvas, this.overview.canvas, this.spare.canvas]) {
+      Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
     }
-    this.view ??= this.whole();
-    this.still.view = null;
+    this.camera = this.fitting(this.wanted);
+    this.still.camera = null;
     this.restyle();
   }
 
-  whole() { return { x: 0, y: 0, zoom: Math.min(this.width / this.plan.size[0], this.height / this.plan.size[1]) }; }
-
-  toPlan(x, y) {
-    const view = this.view;
-    return [view.x + (x - this.width / 2) / view.zoom, view.y + (y - this.height / 2) / view.zoom];
+  fitting(box) {
+    const { width, height } = this, [x, y] = centreOf(box);
+    return { x, y, width, height, zoom: Math.min(width / (box[2] - box[0]), height / (box[3] - box[1])) };
   }
 
-  /** Call when colours or filters change. */
+  /** Call when the plan, the colours or the filters change. */
   restyle() {
-    this.overview.view = null;
-    this.show(this.view);
+    this.stale = true;
+    this.show(this.camera, 0);
   }
 
-  show(view) {
-    this.view = view;
+  show(camera, wait = SETTLE_MS) {
+    Object.assign(this, { camera, settled: false, job: null });
     clearTimeout(this.settling);
-    this.frame ||= requestAnimationFrame(() => {
-      this.frame = 0;
-      if (!this.still.view || this.pointsIn(this.view) < LIVE_POINTS) this.paint(this.still, this.view);
-      this.compose();
-      this.settling = setTimeout(() => this.settle(), SETTLE_MS);
+    cancelAnimationFrame(this.frame);
+    this.frame = requestAnimationFrame(() => {
+      if (this.isLight(camera)) this.paintNow();
+      else this.compose();
+      this.settling = setTimeout(() => this.work(this.job = this.settle()), wait);
     });
   }
 
-  settle() {
-    this.paint(this.still, this.view);
-    if (!this.overview.view) this.paint(this.overview, this.whole());
+  isLight(camera) {
+    const { sheet } = this.look.plan, window = windowOf(camera);
+    let points = 0;
+    for (let row = 0; row < sheet.count && points < LIVE_POINTS; row++) {
+      if (sheet.meets(row, window)) points += sheet.offsets[row + 1] - sheet.offsets[row];
+    }
+    return points < LIVE_POINTS && !(this.look.layers.page && this.still.camera && !this.stale);
+  }
+
+  paintNow() {
+    this.job = null;
+    Array.from(this.paint("still", this.camera));
     this.compose();
   }
 
-  window(view) {
-    const across = this.width / 2 / view.zoom, down = this.height / 2 / view.zoom;
-    return [view.x - across, view.y - down, view.x + across, view.y + down];
+  /** All on one canvas, since Chromium prints the clear parts of an overlay white. */
+  print() {
+    this.job = null;
+    this.overlay.hidden = true;
+    cancelAnimationFrame(this.frame);
+    clearTimeout(this.settling);
+    const painter = new Painter(this.canvas, this.camera, this.look);
+    Array.from(painter.picture(this.page));
+    this.drawMarks(painter);
   }
 
-  pointsIn(view) {
-    const plan = this.plan, [x0, y0, x1, y1] = this.window(view);
-    let points = 0;
-    for (let row = 0; row < plan.count && points < LIVE_POINTS; row++) {
-      if (plan.meets(row, x0, y0, x1, y1)) points += plan.offsets[row + 1] - plan.offsets[row];
+  *paint(name, camera) {
+    const picture = this.spare;
+    picture.camera = camera;
+    yield* new Painter(picture.canvas, camera, this.look).picture(this.page);
+    [this[name], this.spare] = [picture, this[name]];
+  }
+
+  *settle() {
+    if (this.still.camera !== this.camera || this.stale) yield* this.paint("still", this.camera);
+    this.compose();
+    if (this.stale) yield* this.paint("overview", this.fitting(this.look.plan.sheet.box));
+    Object.assign(this, { stale: false, settled: true });
+  }
+
+  /** A slice in each frame, so that the page answers while a large plan is drawn. */
+  work(job) {
+    for (let points = 0; points < POINTS_A_FRAME;) {
+      const { done, value } = job === this.job ? job.next() : { done: true };
+      if (done) return;
+      points += value;
     }
-    return points;
-  }
-
-  /** A cleared context that takes the plan's coordinates. */
-  begin(canvas, view) {
-    const context = canvas.getContext("2d"), scale = view.zoom * canvas.width / this.width;
-    context.reset();
-    context.setTransform(scale, 0, 0, scale, canvas.width / 2 - view.x * scale, canvas.height / 2 - view.y * scale);
-    context.lineJoin = "round";
-    return context;
-  }
-
-  paint(picture, view) {
-    const plan = this.plan, context = this.begin(picture.canvas, view), [x0, y0, x1, y1] = this.window(view);
-    const width = Math.max(0.7, Math.min(2, view.zoom * 0.02)), grey = plan.classes[0].colour;
-    const inView = plan.symbols.filter(({ box }) => box[0] <= x1 && box[1] <= y1 && box[2] >= x0 && box[3] >= y0);
-    for (const kind of plan.classes.filter(kind => kind.shown)) {
-      this.stroke(context, view, kind.loose, kind.colour, kind === plan.classes[0] ? 0.6 * width : width);
-    }
-    for (const symbol of inView.filter(symbol => symbol.kind.shown)) {
-      const colour = plan.passes(symbol) ? plan.colourOf(symbol) : grey;
-      if (plan.passes(symbol)) this.tint(context, symbol, colour, 0.1);
-      this.stroke(context, view, symbol.rows, colour, plan.passes(symbol) ? width : 0.6 * width);
-    }
-    picture.view = view;
-  }
-
-  stroke(context, view, rows, colour, pixels) {
-    const plan = this.plan, { points, offsets } = plan, [x0, y0, x1, y1] = this.window(view);
-    let pending = 0;
-    context.strokeStyle = colour;
-    context.lineWidth = pixels / view.zoom;
-    context.beginPath();
-    for (const row of rows) {
-      if (!plan.meets(row, x0, y0, x1, y1)) continue;
-      const first = 2 * offsets[row], last = 2 * offsets[row + 1];
-      context.moveTo(points[first], points[first + 1]);
-      for (let i = first + 2; i < last; i += 2) context.lineTo(points[i], points[i + 1]);
-      if ((pending += (last - first) / 2) > POINTS_A_STROKE) {
-        context.stroke();
-        context.beginPath();
-        pending = 0;
-      }
-    }
-    context.stroke();
-  }
-
-  tint(context, symbol, colour, alpha) {
-    const corners = this.plan.corners;
-    context.beginPath();
-    for (let i = 8 * symbol.index; i < 8 * symbol.index + 8; i += 2) context.lineTo(corners[i], corners[i + 1]);
-    context.fillStyle = colour;
-    context.globalAlpha = alpha;
-    context.fill();
-    context.globalAlpha = 1;
+    // Canvases put drawing off until their pixels are wanted. This has it done a slice at a time.
+    this.canvas.getContext("2d").drawImage(this.spare.canvas, 0, 0, 1, 1, 0, 0, 0.001 / this.camera.zoom, 0.001 / this.camera.zoom);
+    if (!this.still.camera) this.compose([this.spare]);
+    this.frame = requestAnimationFrame(() => this.work(job));
   }
 
   /** The last sharp picture, over a coarse one of the whole plan that fills in what a move uncovers. */
-  compose() {
-    const context = this.begin(this.canvas, this.view);
-    for (const { canvas, view } of this.still.view === this.view ? [this.still] : [this.overview, this.still]) {
-      if (!view) continue;
-      const [x0, y0, x1, y1] = this.window(view);
+  compose(pictures = this.still.camera === this.camera ? [this.still] : [this.overview, this.still]) {
+    const { context } = new Painter(this.canvas, this.camera, this.look);
+    for (const { canvas, camera } of pictures.filter(picture => picture.camera?.width === this.width && picture.camera.height === this.height)) {
+      const [x0, y0, x1, y1] = windowOf(camera);
       context.clearRect(x0, y0, x1 - x0, y1 - y0);
       context.drawImage(canvas, x0, y0, x1 - x0, y1 - y0);
     }
-    this.highlight();
-    const decade = 10 ** Math.floor(Math.log10(140 / this.view.zoom));
-    const metres = [5, 2, 1].map(step => step * decade).find(length => length * this.view.zoom <= 141);
-    const bar = document.getElementById("scale");
-    bar.style.width = `${metres * this.view.zoom}px`;
-    bar.textContent = `${Number(metres.toPrecision(1))} m`;
+    this.remark();
   }
 
-  highlight() {
-    const context = this.begin(this.overlay, this.view);
-    for (const target of [this.hovered, this.selected].filter(Boolean)) {
-      const colour = target.box ? this.plan.colourOf(target) : target.kind.colour;
-      if (target.box) this.tint(context, target, colour, 0.12);
-      context.lineCap = "round";
-      if (target === this.selected) this.stroke(context, this.view, target.rows, "#ffe27a", 9);
-      this.stroke(context, this.view, target.rows, colour, 2.5);
-    }
-  }
+  remark() { this.drawMarks(new Painter(this.overlay, this.camera, this.look)); }
 
   /** Scale about a point of the screen, which then moves by dx and dy. */
   move(factor, x = this.width / 2, y = this.height / 2, dx = 0, dy = 0) {
     cancelAnimationFrame(this.flight);
-    const [px, py] = this.toPlan(x, y), zoom = Math.max(this.whole().zoom / 20, Math.min(20000, this.view.zoom * factor));
-    this.show({ x: px - (x + dx - this.width / 2) / zoom, y: py - (y + dy - this.height / 2) / zoom, zoom });
+    const { plan } = this.look, [px, py] = fromScreen(this.camera, x, y), whole = this.fitting(plan.sheet.box).zoom;
+    const zoom = Math.max(whole / 20, Math.min(Math.max(20 * whole, MAX_PIXELS_A_METRE * plan.scale.metres), this.camera.zoom * factor));
+    this.show({ ...this.camera, x: px - (x + dx - this.width / 2) / zoom, y: py - (y + dy - this.height / 2) / zoom, zoom });
+    this.wanted = windowOf(this.camera);
   }
 
-  flyToSymbol({ box: [x0, y0, x1, y1] }) {
-    const zoom = Math.min(this.width, this.height) / Math.max(6, 2.5 * (x1 - x0), 2.5 * (y1 - y0));
-    this.fly({ x: (x0 + x1) / 2, y: (y0 + y1) / 2, zoom });
+  /** Zoom on an item, bringing it to the middle of the pixels that are free. */
+  zoomOn(factor, item, free) {
+    if (!item) return this.move(factor);
+    const [x, y] = toScreen(this.camera, ...centreOf(item.box));
+    this.move(factor, x, y, free / 2 - x, this.height / 2 - y);
+  }
+
+  /** Slide an item out from under the card, which leaves `free` pixels on its left. */
+  uncover(item, free) {
+    const [left] = toScreen(this.camera, item.box[0], 0), [right] = toScreen(this.camera, item.box[2], 0), margin = 30;
+    if (free < this.width && right > free - margin && left < this.width && right - left < free - 2 * margin) this.move(1, 0, 0, free - margin - right, 0);
+  }
+
+  /** Show an item, with its surroundings if it is small, in the middle of the pixels that are free. */
+  flyTo(item, free) {
+    const [x, y] = centreOf(item.box), { box } = item, margin = item.rows ? 1.25 : 0.6;
+    const reach = Math.max(NEAR_METRES / 2 / this.look.plan.scaleOf(item.view).metres, item.rows ? margin * spanOf(box) : 0);
+    const across = Math.max(reach, margin * (box[2] - box[0])), down = Math.max(reach, margin * (box[3] - box[1]));
+    const pixel = Math.max(2 * across / free, 2 * down / this.height), left = x - pixel * free / 2;
+    this.fly([left, y - down, left + pixel * this.width, y + down]);
   }
 
   /** Blend the two windows, so that the goal stays in sight, and rise on the way between distant ones. */
-  fly(to) {
+  fly(box) {
     cancelAnimationFrame(this.flight);
-    const from = this.view, start = performance.now();
-    const duration = matchMedia("(prefers-reduced-motion: reduce)").matches ? 1 : FLIGHT_MS;
+    const from = this.camera, to = this.fitting(this.wanted = box), start = performance.now();
+    const instant = matchMedia("(prefers-reduced-motion: reduce)").matches;
     const rise = Math.max(0, Math.hypot(to.x - from.x, to.y - from.y) / this.width - 1 / Math.min(from.zoom, to.zoom));
     const step = () => {
-      const time = Math.min(1, (performance.now() - start) / duration), t = (1 - Math.cos(Math.PI * time)) / 2;
+      const time = instant ? 1 : Math.min(1, (performance.now() - start) / FLIGHT_MS), t = (1 - Math.cos(Math.PI * time)) / 2;
       const mix = (a, b) => a + (b - a) * t, span = mix(1 / from.zoom, 1 / to.zoom) + 4 * t * (1 - t) * rise;
-      this.show({ x: mix(from.x, to.x), y: mix(from.y, to.y), zoom: 1 / span });
+      this.show({ ...to, x: mix(from.x, to.x), y: mix(from.y, to.y), zoom: 1 / span });
       if (time < 1) this.flight = requestAnimationFrame(step);
     };
     step();
-  }
-
-  listen(onPick) {
-    const overlay = this.overlay, pointers = new Map();
-    const under = event => [...this.toPlan(event.offsetX, event.offsetY), REACH_PIXELS / this.view.zoom];
-    let travel = 0;
-    overlay.onpointerdown = event => {
-      overlay.setPointerCapture(event.pointerId);
-      if (!pointers.size) travel = 0;
-      pointers.set(event.pointerId, [event.offsetX, event.offsetY]);
-    };
-    overlay.onpointermove = event => {
-      const before = pointers.get(event.pointerId), x = event.offsetX, y = event.offsetY;
-      if (!before) return this.hover(this.plan.symbolAt(...under(event)));
-      const other = [...pointers.values()].find(point => point !== before);
-      pointers.set(event.pointerId, [x, y]);
-      travel += Math.hypot(x - before[0], y - before[1]);
-      overlay.style.cursor = "grabbing";
-      if (!other) return this.move(1, ...before, x - before[0], y - before[1]);
-      const apart = ([px, py]) => Math.hypot(px - other[0], py - other[1]) || 1;
-      this.move(apart([x, y]) / apart(before), ...other);
-    };
-    overlay.onpointerup = overlay.onpointercancel = event => {
-      pointers.delete(event.pointerId);
-      overlay.style.cursor = "";
-      if (travel < 5) onPick(this.plan.symbolAt(...under(event)) ?? this.plan.looseAt(...under(event)));
-    };
-    overlay.onpointerleave = () => this.hover(null);
-    overlay.addEventListener("wheel", event => {
-      event.preventDefault();
-      const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
-      this.move(Math.exp(-pixels * (event.ctrlKey ? 0.01 : 0.002)), event.offsetX, event.offsetY);
-    }, { passive: false });
-  }
-
-  hover(symbol) {
-    if (symbol === this.hovered) return;
-    this.hovered = symbol;
-    this.overlay.style.cursor = symbol ? "pointer" : "";
-    this.overlay.title = symbol ? `${symbol.class} ${symbol.id}` : "";
-    this.highlight();
   }
 }
