@@ -5,11 +5,14 @@ from functools import cached_property
 
 import cv2
 import numpy as np
+from scipy.ndimage import uniform_filter1d
 
 CELL = 8  # pixels a side of the cells in which the paper's brightness is measured
 WIDEST_SOLID = 200  # pixels, or a tenth of the page: anything dark that is wider is taken for shade
 SAMPLED_LINES = 150  # rows, and columns, on which the page's statistics are taken
 WIDEST_PEN = 5.0  # pixels: a page whose usual stroke is wider is shrunk before it is traced
+SMALLEST_PAGE = 1200  # pixels that its longer side then keeps. In a smaller one the wide strokes are walls
+DARKEST_WHITE = 170  # of 255: a ground this bright is never a dark one
 LEAST_CONTRAST = 40  # of 255, that is ever taken for black
 FAINTEST = 8  # of 255: JPEG's blocks step by nearly as much
 CLEAN = 1.5  # σ of noise, of 255, up to which a page is not smoothed
@@ -43,31 +46,30 @@ class Ink:
             return self.amount
         return cv2.GaussianBlur(self.amount, (0, 0), float(np.clip(0.35 + 6 * noise / self.black, 0.5, 1.5)))
 
-    @property
+    @cached_property
     def faintest(self) -> float:
         """The least smoothed amount that can be told from paper."""
-        return max(FAINTEST, 0.06 * self.black, min(2.2 * self.noise, 0.1 * self.black + 0.6 * self.noise))
+        return max(FAINTEST, 0.06 * self.black, 4.5 * _noise(_sample(self.smooth).astype(np.float32), 4))
 
     @property
     def solid_width(self) -> int:
         """An odd number of pixels: ink this wide is an area, not a stroke."""
-        return 2 * round(1 + 0.9 * self.pen) + 1
+        return 2 * round(1 + 0.9 * min(self.pen, WIDEST_PEN)) + 1
 
 
 def find_ink(pixels: np.ndarray) -> Ink:
     """Measure H×W grey or H×W×3 RGB bytes, with a light or a dark ground."""
-    grey = _on_light_ground(pixels)
+    grey = _despeckled(_on_light_ground(pixels))
     ink = _measure(grey, 1)
-    if ink.pen <= WIDEST_PEN:
-        return ink
-    shrink = min(round(ink.pen / (0.6 * WIDEST_PEN)), *grey.shape)
-    return _measure(_shrunk(grey, shrink), shrink)
+    shrink = min(round(ink.pen / (0.6 * WIDEST_PEN)), max(grey.shape) // SMALLEST_PAGE, *grey.shape)
+    return _measure(_shrunk(grey, shrink), shrink) if ink.pen > WIDEST_PEN and shrink > 1 else ink
 
 
 def _on_light_ground(pixels: np.ndarray) -> np.ndarray:
     grey = np.ascontiguousarray(pixels) if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-    low, middle, high = np.percentile(_sample(grey), [0.05, 50, 99.95])
-    dark = middle < 128 and high - middle > middle - low
+    # Paper in shade is dark too, so ask whether what stands out from its surroundings is lighter than they.
+    values = _sample(grey).astype(np.float32)
+    dark = np.median(values) < DARKEST_WHITE and ((values - uniform_filter1d(values, 101)) ** 3).mean() > 0
     if pixels.ndim == 3:
         # Yellow on white and blue on black have almost the ground's brightness, but not in every channel.
         furthest = grey.copy()
@@ -77,12 +79,24 @@ def _on_light_ground(pixels: np.ndarray) -> np.ndarray:
     return 255 - grey if dark else grey
 
 
+def _despeckled(grey: np.ndarray) -> np.ndarray:
+    """A page of pure black and white without its lone pixels of either, and any other page as it is."""
+    if len(np.unique(_sample(grey))) != 2 or np.ptp(_sample(grey)) < 255:
+        return grey
+    around = cv2.blur(grey, (3, 3))  # 28 for each white pixel of the nine
+    return cv2.bitwise_and(np.maximum(grey, cv2.inRange(around, 220, 255)), cv2.inRange(around, 65, 255))
+
+
+def _noise(amounts: np.ndarray, apart: int) -> float:
+    """σ, from pixels some way apart, since blur and compression tie neighbours together."""
+    return 1.05 * float(np.median(abs(amounts[apart:] - amounts[:-apart]))) if len(amounts) > apart else 0.0
+
+
 def _measure(grey: np.ndarray, shrink: int) -> Ink:
     paper = _paper(grey)
     values, ground = _sample(grey).astype(np.float32), _sample(paper).astype(np.float32)
     amounts = 255 * (1 - values / ground)
-    # Two pixels apart, since blur and compression tie neighbours together.
-    noise = 1.05 * float(np.median(abs(amounts[2:] - amounts[:-2]))) if len(amounts) > 2 else 0.0
+    noise = _noise(amounts, 2)
     inked = amounts[amounts > max(5 * noise, LEAST_CONTRAST / 2)]
     black = max(float(np.percentile(inked, 95)) if len(inked) else 255.0, LEAST_CONTRAST)
     amount = cv2.bitwise_not(cv2.divide(grey, paper, paper, scale=255), paper)
@@ -120,7 +134,7 @@ def _grain(amount: np.ndarray, black: float) -> float:
     rows, columns = np.nonzero((inner > 0.25 * black) & (inner < 0.75 * black))
     if len(rows) < SAMPLED_LINES:
         return 0.0
-    around = amount[rows * step + [[0], [2], [1], [1]], columns + [[1], [1], [0], [2]]].astype(int)
+    around = amount[rows * step + [[0], [2], [1], [1]], np.add(columns, [[1], [1], [0], [2]])].astype(int)
     steps = abs(around - inner[rows, columns]).reshape(2, 2, -1).mean(1).min(0)
     return 0.6 * float(np.percentile(steps, 35))
 
@@ -133,4 +147,4 @@ def _usual_width(amounts: np.ndarray, level: float) -> float:
     padded = np.append(amounts, 0)
     widths = np.add.reduceat(padded, steps)[::2] / np.maximum.reduceat(padded, steps)[::2]
     low, high = np.percentile(widths, [15, 60], method="nearest")
-    return float(widths[(widths >= low) & (widths <= high)].mean())
+    return float(widths[(widths >= low) & (widths <= min(high, 3 * low + 1))].mean())

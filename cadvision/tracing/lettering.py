@@ -17,7 +17,6 @@ LONGEST = 3000  # pixels of a strip
 SURE, CREDIBLE = 0.95, 0.8  # confidence that needs no second look upside down, and that is kept at all
 MAX_STRIP_PIXELS = 400_000  # along all of a page's strips: about 4,000 numbers. The rest goes unread
 _STRAY = "-–—_|/\\~·.,:;+=*[]<>一十丨 "  # what ticks and lines at either end are read as
-_SHAPES = "0OoQDUIlXx口日回田□○()" + _STRAY
 _NUMBERS = re.compile(r"[\d.,]{2,}( +[\d.,]{2,})+")
 _THOUSANDS = re.compile(r"\d{1,2}( \d{3})+")
 
@@ -30,13 +29,6 @@ def read_words(pixels: np.ndarray, words: Words) -> list[list[Text]]:
     affordable = np.cumsum(LETTER * words.length / words.height + 2 * END) < MAX_STRIP_PIXELS
     boxes = zip(words.centre.tolist(), words.length.tolist(), words.height.tolist(), words.angle.tolist())
     return [_read(pixels, *box) if wanted else [] for box, wanted in zip(boxes, affordable)]
-
-
-def is_convincing(text: Text) -> bool:
-    """Whether it is more than what a row of basins, boxes or crosses is read as."""
-    return len(set(text.text) - set(_SHAPES)) >= (1 if text.text[0] in "23456789" else 2) or bool(
-        re.fullmatch(r"1\d*[^1\D]\d*", text.text)
-    )
 
 
 def _read(pixels: np.ndarray, centre: list[float], length: float, height: float, angle: float) -> list[Text]:

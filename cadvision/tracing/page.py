@@ -5,11 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from cadvision.structures.drawing import Drawing
-from cadvision.tracing.ink import find_ink
+from cadvision.tracing.ink import Ink, find_ink
 from cadvision.tracing.pieces import Pieces
-from cadvision.tracing.shapes import find_skew, fit_shapes, met, reading_angles, squared, unwarped
-from cadvision.tracing.strokes import Chains, centre_lines, outlines, part_marks
+from cadvision.tracing.shapes import Shapes, find_skew, fit_shapes, met, reading_angles, squared, unwarped
+from cadvision.tracing.strokes import TINT, Chains, centre_lines, outlines, part_marks
 from cadvision.tracing.words import Words, find_words, no_words
+
+MOST_STROKES, MOST_CHAINS = 0.35, 0.03  # to a pixel of the page, beyond which it is noise
+FEW = 300  # strokes, which are never too many to go on with
+LEAST_BARE, LEAST_STRAIGHT = 0.7, 0.1  # shares of the page, and of its strokes' length
 
 
 class Traced(NamedTuple):
@@ -29,6 +33,8 @@ class Traced(NamedTuple):
 def trace_page(pixels: np.ndarray, lettering: bool = False) -> Traced:
     """Trace H×W grey or H×W×3 RGB bytes, and with ``lettering`` look for words as well.
 
+    A photo of something else, or noise, gives an empty drawing.
+
     >>> page = np.full((40, 60), 255, np.uint8)
     >>> page[19:22, 10:50] = 0
     >>> line = trace_page(page).drawing
@@ -37,12 +43,18 @@ def trace_page(pixels: np.ndarray, lettering: bool = False) -> Traced:
     """
     ink = find_ink(pixels)
     marks = part_marks(ink)
+    nothing = Traced(Drawing.from_lines([], y_down=True), 0.0, no_words())
+    if np.count_nonzero(marks.cores) > MOST_STROKES * marks.cores.size:
+        return nothing
     chains = Chains.concatenate([centre_lines(marks, ink), outlines(marks, ink)])
-    if not len(chains.counts):
-        return Traced(Drawing.from_lines([], y_down=True), 0.0, no_words())
+    if not 0 < len(chains.counts) < MOST_CHAINS * marks.cores.size:
+        return nothing
+    del marks
     pieces = Pieces(chains)
     pieces.grow(ink)
     shapes = fit_shapes(pieces, ink)
+    if _is_photo(shapes, ink):
+        return nothing
     skew = find_skew(shapes)
     drawing = unwarped(met(squared(shapes, skew), pieces, ink)).drawing()
     scale = ink.shrink
@@ -51,3 +63,12 @@ def trace_page(pixels: np.ndarray, lettering: bool = False) -> Traced:
         centre=(words.centre + 0.5) * scale, length=words.length * scale, height=words.height * scale
     )
     return Traced(drawing.transform(scale * np.eye(2), (scale / 2, scale / 2)), skew, words)
+
+
+def _is_photo(shapes: Shapes, ink: Ink) -> bool:
+    """A plan has long straight lines: many of them, where it is coloured in and shows little bare paper."""
+    length = shapes.length
+    straight = length[(shapes.sweep == 0) & (length > 12 * ink.solid_width)].sum()
+    bare = (ink.smooth[::4, ::4] < TINT * ink.black).mean()
+    least = LEAST_STRAIGHT if bare < LEAST_BARE else LEAST_STRAIGHT / 10
+    return bool(len(length) > FEW and straight < least * length.sum())

@@ -1,6 +1,6 @@
-"""Reading one line of lettering, with the PP-OCR network that RapidOCR's wheel holds.
+"""The two PP-OCR networks that RapidOCR's wheel holds: one reads a line of lettering, one finds lines.
 
-Only that file is used. RapidOCR's own code installs a logger, and downloads what it misses.
+Only those files are used. RapidOCR's own code installs a logger, and downloads what it misses.
 """
 
 import os
@@ -17,7 +17,8 @@ import numpy as np
 from cadvision.errors import CadvisionError
 
 HEIGHT = 48  # pixels of the strip that the network takes
-_NETWORK = "models/PP-OCRv6_rec_small.onnx"
+STRIDE = 32  # pixels, of which the detector's picture has a whole number each way
+_NETWORKS = "models/PP-OCRv6_{}_small.onnx"
 _NO_TELEMETRY = "ORT_DISABLE_TELEMETRY"
 
 
@@ -36,19 +37,35 @@ class Reading(NamedTuple):
 
 def recognise(strip: np.ndarray) -> Reading:
     """Read ``HEIGHT``×W grey bytes, dark on light. Letters should take about two thirds of the height."""
-    session, characters = _network()
-    pixels = np.repeat(strip[None, None].astype(np.float32) / 127.5 - 1, 3, 1)
-    chances = session.run(None, {"x": pixels})[0][0]
+    chances, characters = _run("rec", strip), _characters()
     best = chances.argmax(1)
     steps = np.flatnonzero((best > 0) & (np.diff(best, prepend=0) != 0))  # 0 is CTC's blank
     confidence = float(chances[steps, best[steps]].mean()) if len(steps) else 0.0
     return Reading("".join(characters[k] for k in best[steps]), confidence, (steps + 0.5) / len(best))
 
 
+def detect(grey: np.ndarray) -> np.ndarray:
+    """For each pixel of H×W grey bytes, the chance that it lies in the middle band of a line of lettering."""
+    height, width = grey.shape
+    return _run("det", np.pad(grey, ((0, -height % STRIDE), (0, -width % STRIDE)), "edge"))[
+        0, :height, :width
+    ]
+
+
+def _run(name: str, grey: np.ndarray) -> np.ndarray:
+    pixels = np.repeat(grey[None, None].astype(np.float32) / 127.5 - 1, 3, 1)
+    return _network(name).run(None, {"x": pixels})[0][0]
+
+
 @cache
-def _network() -> tuple[Any, list[str]]:
+def _characters() -> list[str]:
+    return ["", *_network("rec").get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
+
+
+@cache
+def _network(name: str) -> Any:
     package = find_spec("rapidocr")
-    path = Path(package.origin).parent / _NETWORK if package and package.origin else None
+    path = Path(package.origin).parent / _NETWORKS.format(name) if package and package.origin else None
     if path is None or not path.is_file():
         raise CadvisionError(
             "The network that reads lettering is missing. Run: pip install 'rapidocr~=3.10.1'"
@@ -58,10 +75,10 @@ def _network() -> tuple[Any, list[str]]:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = _threads()
+        options.enable_cpu_mem_arena = name == "rec"  # which would keep a page's worth of memory for good
         options.log_severity_level = 3
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-    return session, ["", *session.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
+        return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
 
 @contextmanager

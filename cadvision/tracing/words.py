@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 from scipy.spatial import KDTree
 
 from cadvision.geometry.groups import components, dense_ids, group_boxes
@@ -35,6 +36,18 @@ class Words(NamedTuple):
 
     def take(self, rows: np.ndarray) -> "Words":
         return Words(*(column[rows] for column in self))
+
+    def spine(self) -> np.ndarray:
+        """N×3 complex points: in the first letter, in the middle and in the last letter."""
+        half = (self.length - self.height).clip(0.1) / 2 * np.exp(1j * self.angle)
+        return (self.centre @ [1, 1j])[:, None] + half[:, None] * [-1, 0, 1]
+
+    def overlaps(self) -> np.ndarray:
+        """P×2 rows, in rising order, where one's centre lies in the other's box."""
+        ends = as_pairs(self.spine()[:, ::2])
+        boxes = shapely.buffer(shapely.linestrings(ends), self.height / 2, cap_style="square")
+        pairs = shapely.STRtree(boxes).query(shapely.points(self.centre), "within").T
+        return np.unique(np.sort(pairs[pairs[:, 0] != pairs[:, 1]]), axis=0)
 
 
 class _Marks(NamedTuple):

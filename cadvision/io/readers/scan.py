@@ -1,6 +1,6 @@
 """Scans, screenshots and exported pictures, traced into a sheet. Its unit is the pixel."""
 
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -10,14 +10,14 @@ from cadvision.io.readers.image import count_pages, read_picture
 from cadvision.io.readers.limits import check_size
 from cadvision.io.readers.reading import reading
 from cadvision.structures.sheet import Paper, Sheet, Text
-from cadvision.tracing.lettering import is_convincing, read_words
 from cadvision.tracing.page import trace_page
-from cadvision.tracing.words import within
+from cadvision.tracing.page_lettering import PageLettering
 
 __all__ = ["count_pages", "read_scan", "sheet_from_pixels"]
 
 MAX_PIXELS = 300_000_000
-BELIEVABLE_DPI = (99, 2400)  # Programs write 72 or 96 when they know of no paper.
+BELIEVABLE_DPI = (99, 2400)
+SCREEN_DPI = (120, 144, 192)  # As with 72 and 96, programs write these when they know of no paper.
 MOST_OBLONG = 4.2  # ratio of a pixel's sides, as in a fax
 INCH = 0.0254
 
@@ -34,7 +34,7 @@ def read_scan(path: Path, page: int = 1) -> Sheet:
             warnings.append(
                 f"Its pixels are oblong: positions are those of a copy stretched to {width}×{height}."
             )
-        believable = BELIEVABLE_DPI[0] <= across <= BELIEVABLE_DPI[1]
+        believable = BELIEVABLE_DPI[0] <= across <= BELIEVABLE_DPI[1] and round(across) not in SCREEN_DPI
         sheet = sheet_from_pixels(pixels, paper_metres=INCH / across if believable else None)
     return sheet.replace(page=page, pages=count_pages(path), warnings=[*warnings, *sheet.warnings])
 
@@ -46,24 +46,19 @@ def sheet_from_pixels(pixels: np.ndarray, pixel: float = 1.0, paper_metres: floa
         pixel: The side of a pixel in the sheet's units.
         paper_metres: The paper in one of those units, if it is known.
     """
-    drawing, skew, words = trace_page(pixels, lettering=True)
-    # Chairs in a row can look like a word, so strokes are set aside only once they have been read.
-    plain, doubtful = words.take(words.plain), words.take(~words.plain)
-    read = read_words(pixels, plain)
-    lettered = plain.take(np.array([any(map(is_convincing, texts)) for texts in read], bool))
-    drawing = drawing.take(~within(lettered, drawing.points_at(np.linspace(0, 1, 4)) @ [1, 1j])).numbered()
+    traced = trace_page(pixels, lettering=True)
+    lettering = PageLettering(pixels, traced)
 
-    @cache
-    def lettering() -> list[Text]:
+    def texts() -> list[Text]:
         return [
             text._replace(centre=(text.centre[0] * pixel, text.centre[1] * pixel), height=text.height * pixel)
-            for texts in read + read_words(pixels, doubtful)
-            for text in texts
+            for text in lettering.texts
         ]
 
     box = (0.0, 0.0, pixels.shape[1] * pixel, pixels.shape[0] * pixel)
-    paper = Paper(box, paper_metres, render=partial(_render, pixels), lettering=lettering, skew=skew)
-    return Sheet(drawing.transform(pixel * np.eye(2)), paper=paper)
+    paper = Paper(box, paper_metres, render=partial(_render, pixels), lettering=texts, skew=traced.skew)
+    warnings = [] if len(traced.drawing) else ["It shows no line drawing: it is blank, a photo or noise."]
+    return Sheet(lettering.other_strokes().transform(pixel * np.eye(2)), paper=paper, warnings=warnings)
 
 
 def _with_square_pixels(pixels: np.ndarray, across: float, down: float) -> np.ndarray:
