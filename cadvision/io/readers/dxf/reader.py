@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -42,8 +42,10 @@ def read_dxf(path: str | Path) -> Sheet:
         return sheet_of(*open_document(Path(path)))
 
 
-def sheet_of(document: Document, warnings: list[str]) -> Sheet:
+def sheet_of(document: Document, warnings: list[str], lost: Mapping[str, int] | None = None) -> Sheet:
+    """What the document shows. ``lost`` counts the add-ons' objects that converting it has dropped."""
     reader = _Reader(document)
+    reader.proxies.update(lost)
     root = reader.read(document.blocks.get("*Model_Space"))
     if not (_primitives(root) or reader.missing()):
         if _primitives(layout := reader.fullest_sheet()):
