@@ -56,22 +56,25 @@ class BoundaryInferencer:
         """
         check_scale(scale)
         if isinstance(source, str | Path):
-            if page is None and (pages := count_pages(source)) > 1:
+            path, pages = Path(source), count_pages(source)
+            if page is None and pages > 1:
                 warnings.warn(f"{source}: read the first of {pages} pages. Pass page=N.", stacklevel=2)
-            name, picture = Path(source).stem, read_picture(source, 1 if page is None else page, scale)
+            picture = read_picture(source, 1 if page is None else page, scale)
             image = as_rgb(picture.pixels, str(source))
         else:
-            name, picture = "image", Picture(np.asarray(source))
+            path, pages, picture = Path("image"), 1, Picture(np.asarray(source))
             check_size(math.prod(picture.pixels.shape[:2]), scale, "The array")
             image = as_rgb(picture.pixels)
         low, high = robust_range(image)
         seen = tamed(image, low, high)
         places = np.nonzero((seen != image).any(2))
-        original = Original(picture.pixels.itemsize > 1, (low, high), places, image[places])
+        original = Original(
+            path, page or 1, pages, picture.pixels.itemsize > 1, (low, high), places, image[places]
+        )
         tensor = torch.from_numpy(seen).to(self.device).movedim(-1, 0)
         least, most = (end.clamp(low, high) for end in self.model.value_range(tensor[None]))
         maps = self.model.estimate(tensor, progress, (least, most))
-        return BoundaryResult(name, int(scale), maps, self.model, original, picture.warnings)
+        return BoundaryResult(path.stem, int(scale), maps, self.model, original, picture.warnings)
 
 
 def find_boundaries(

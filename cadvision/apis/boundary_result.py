@@ -1,9 +1,9 @@
 """What boundary finding returns."""
 
-from collections.abc import Callable, Sequence
+import zlib
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from cadvision.io.files import whole_file
 from cadvision.io.formats import BOUNDARY_ENDINGS, chosen_formats
+from cadvision.io.output_folder import OutputFolder
 from cadvision.io.readers.image.levels import stretched
 from cadvision.io.writers.curves import write_curves_dxf, write_curves_svg
 from cadvision.io.writers.png import write_png
@@ -25,14 +26,19 @@ NARROWEST_VISIBLE = 0.25  # of black to white; 12 bits in 16 fill a sixteenth at
 
 
 class Original(NamedTuple):
-    """What the smoothed image takes from the input besides the field.
+    """What the results take from the input besides its field.
 
     Attributes:
+        source: The file, or ``image`` for an array.
+        page, pages: This page's number, from 1, and how many the file has.
         deep: Whether it has over 8 bits.
         range: Its lowest and highest value, outliers aside.
         outliers: The rows and columns of hot pixels and the like, whose ``colors`` the network did not see.
     """
 
+    source: Path
+    page: int
+    pages: int
     deep: bool
     range: tuple[float, float]
     outliers: tuple[np.ndarray, ...]
@@ -98,7 +104,16 @@ class BoundaryResult:
     def save(
         self, folder: str | Path, formats: Sequence[str] | str = "png", name: str | None = None
     ) -> list[Path]:
-        """Write any of png, npz, svg, dxf, maps and field, and return the files."""
+        """Write any of png, npz, svg, dxf, maps and field, and return the files.
+
+        Only what was written for the same source is replaced. Otherwise the name gets a number.
+        """
+        return self.save_into(OutputFolder(folder), chosen_formats(formats, BOUNDARY_ENDINGS), name)[1]
+
+    def save_into(
+        self, folder: OutputFolder, kinds: Iterable[str], name: str | None = None
+    ) -> tuple[str, list[Path]]:
+        """Write the files, and return their name and their paths."""
         writers: dict[str, Callable[[Path], None]] = {
             ".boundaries.png": lambda path: write_png(path, self.boundaries),
             ".smooth.png": self._write_smooth,
@@ -110,13 +125,17 @@ class BoundaryResult:
             ".field.png": self._draw_field,
             ".interpolation.png": self._draw_interpolation,
         }
-        written = []
-        for ending in chain.from_iterable(
-            BOUNDARY_ENDINGS[kind] for kind in chosen_formats(formats, BOUNDARY_ENDINGS)
-        ):
-            written.append(Path(folder, (name or self.name) + ending))
-            writers[ending](written[-1])
-        return written
+        source, page, pages = self._original[:3]
+        endings = [ending for kind in kinds for ending in BOUNDARY_ENDINGS[kind]]
+
+        def files(name: str) -> list[str]:
+            return [name + f".p{page}" * (pages > 1) + ending for ending in endings]
+
+        answer = f"{self.scale} {zlib.crc32(self.field.junctions.cpu().numpy().tobytes())}"
+        with folder.results(source, files, answer, page, name) as name:
+            for ending, file in zip(endings, files(name)):
+                writers[ending](folder.path / file)
+        return name, [folder.path / file for file in files(name)]
 
     def _write_smooth(self, path: Path) -> None:
         write_png(path, stretched(self.smooth, *self.smooth_range), self._original.deep)
