@@ -3,12 +3,19 @@
 import numpy as np
 import shapely
 
+from cadvision.errors import CadvisionError
 from cadvision.geometry.groups import dense_ids
 from cadvision.structures.drawing import Drawing
 from cadvision.structures.ragged import expand, offsets_of
 
 CORNER = np.radians(35)
 """The sharpest turn between two chords of one curve."""
+MAX_OVERLAPS = 20_000_000
+"""Pairs of a fill or a mask and a shape near it. They grow with the square of what lies in one heap."""
+
+
+class CrowdedError(CadvisionError):
+    """More than ``MAX_OVERLAPS``. The message lacks the file's name."""
 
 
 def as_complex(points: np.ndarray) -> np.ndarray:
@@ -92,6 +99,20 @@ def areas_of(drawing: Drawing) -> np.ndarray:
     crossed = ~shapely.is_valid(areas)
     areas[crossed] = shapely.make_valid(areas[crossed], method="structure", keep_collapsed=False)
     return areas
+
+
+def near_pairs(shapes: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """2×P indices of the shapely shapes, and of the others, whose boxes meet."""
+    tree, found, total = shapely.STRtree(others), [np.zeros((2, 0), np.int64)], 0
+    batch = MAX_OVERLAPS // max(len(others), 1) + 1
+    for first in range(0, len(shapes), batch):
+        found.append(tree.query(shapes[first : first + batch]) + np.array([[first], [0]]))
+        if (total := total + found[-1].shape[1]) > MAX_OVERLAPS:
+            raise CrowdedError(
+                f"has more than the limit of {MAX_OVERLAPS:,} overlaps with fills on a page. "
+                "Plot it without shading."
+            )
+    return np.hstack(found)
 
 
 def in_order(*parts: Drawing) -> Drawing:

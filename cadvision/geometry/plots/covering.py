@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from cadvision.geometry.plots.chains import areas_of, in_order, lines_of, with_shapes
+from cadvision.geometry.plots.chains import areas_of, in_order, lines_of, near_pairs, with_shapes
 from cadvision.structures.drawing import Drawing
 from cadvision.structures.ragged import groups
 
@@ -40,7 +40,7 @@ def unmasked(drawing: Drawing, masks: np.ndarray, painted: np.ndarray) -> tuple[
     if not len(masks) or not len(drawing):
         return drawing, 0
     earlier = np.flatnonzero(drawing.source < painted.max())
-    row, mask = shapely.STRtree(masks).query(shapely.box(*drawing.boxes[earlier].T))
+    row, mask = near_pairs(shapely.box(*drawing.boxes[earlier].T), masks)
     later = painted[mask] > drawing.source[earlier[row]]
     rows, index = np.unique(earlier[row[later]], return_inverse=True)
     shapes, mask = _shapes(drawing.take(rows)), mask[later]

@@ -2,6 +2,7 @@
 
 import numpy as np
 import shapely
+from scipy.spatial import cKDTree
 
 from cadvision.geometry.groups import components
 from cadvision.geometry.plots.chains import (
@@ -10,8 +11,11 @@ from cadvision.geometry.plots.chains import (
     as_pairs,
     best_in_runs,
     in_order,
+    lines_of,
+    near_pairs,
     reshaped,
     run_ids,
+    same_pen,
     with_shapes,
 )
 from cadvision.structures.drawing import Drawing
@@ -20,6 +24,7 @@ from cadvision.structures.ragged import groups
 _COVERED = 0.9  # of an edge, above which the strokes along it stand for it
 _HAIRLINE, _TICK = 0.8, 2.5  # points of width
 _BROAD = 22.0  # points of 2 × area ÷ outline: a wall of 0.4 m at 1:50, or a room of 1.5 m at 1:100
+_LEAST_PASSES, _SAMPLED_PASSES = 30, 50  # of a pen over a solid
 _OUTWARD = np.array([-1, -1, 1, 1])
 
 
@@ -34,7 +39,7 @@ def outline_fills(drawing: Drawing, tolerance: float) -> Drawing:
         return strokes
     areas = areas_of(rings)
     coat = run_ids(np.diff(rings.layer) == 0)
-    one, other = shapely.STRtree(areas).query(shapely.box(*(rings.boxes + tolerance * _OUTWARD).T))
+    one, other = near_pairs(shapely.box(*(rings.boxes + tolerance * _OUTWARD).T), areas)
     near = (one < other) & (coat[one] == coat[other])
     one, other = one[near], other[near]
     parent = _parents(rings, areas, np.append(one, other), np.append(other, one), tolerance)
@@ -81,6 +86,35 @@ def bars_as_strokes(drawing: Drawing, tolerance: float) -> Drawing:
     lines = reshaped(drawing, rows[bar], middles, np.full(bar.sum(), 2))
     lines = lines.replace(width=width[bar], filled=np.zeros(len(lines), bool))
     return in_order(drawing.take(np.delete(np.arange(len(drawing)), rows[bar])), lines)
+
+
+def painted_solids(hatching: Drawing, rest: Drawing, tolerance: float) -> Drawing:
+    """Rings around hatching so close that it prints solid, where none of the ``rest`` outlines it.
+
+    Pen plotters, and the drivers that stem from them, fill walls in this way.
+    """
+    run = run_ids(same_pen(hatching))[: len(hatching)]
+    solids, rows = [], []
+    for members in groups(run):
+        strokes, pen = hatching.take(members), max(hatching.width[members[0]], 2 * tolerance)
+        if len(members) < _LEAST_PASSES or np.median(strokes.lengths) < 3 * pen:
+            continue
+        sample = strokes.take(np.arange(0, len(strokes), len(strokes) // _SAMPLED_PASSES + 1))
+        if np.median(cKDTree(strokes.ends[:, 0]).query(sample.ends[:, 0], [2])[0]) > 1.5 * pen:
+            continue
+        near = ((rest.boxes - strokes.bounds[[2, 3, 0, 1]]) * _OUTWARD >= -pen).all(1)
+        outline = shapely.multilinestrings(lines_of(rest.take(near).flatten(tolerance)))
+        shapely.prepare(outline)
+        if shapely.dwithin(outline, shapely.points(sample.ends), pen).mean() < 0.5:
+            painted = shapely.union_all(
+                shapely.buffer(lines_of(strokes.flatten(tolerance)), pen, cap_style="square")
+            )
+            solids.append(painted.buffer(-pen, join_style="mitre").simplify(pen))
+            rows.append(members[0])
+    rings = with_shapes(hatching, np.array(rows, np.int64), np.array(solids, object))
+    return rings.replace(
+        sweep=np.zeros(len(rings)), width=np.zeros(len(rings)), filled=np.ones(len(rings), bool)
+    )
 
 
 def broad_fills(drawing: Drawing) -> np.ndarray:
@@ -143,8 +177,8 @@ def _overlaps(drawing: Drawing, reach: float) -> tuple[np.ndarray, np.ndarray, n
     edges, strokes = (np.flatnonzero(~drawing.is_arc & kind) for kind in (drawing.filled, ~drawing.filled))
     if not len(edges):
         return edges, edges, np.zeros(0)
-    tree = shapely.STRtree(shapely.box(*(drawing.boxes[edges] + reach * _OUTWARD).T))
-    stroke, edge = tree.query(shapely.linestrings(drawing.ends[strokes]))
+    around = shapely.box(*(drawing.boxes[edges] + reach * _OUTWARD).T)
+    stroke, edge = near_pairs(shapely.linestrings(drawing.ends[strokes]), around)
     edge, stroke, ends = edges[edge], strokes[stroke], as_complex(drawing.ends)
     # In a frame where the edge runs from 0 to 1.
     local = (ends[stroke] - ends[edge, :1]) / (ends[edge, 1:] - ends[edge, :1])

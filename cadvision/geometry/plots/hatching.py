@@ -125,7 +125,8 @@ def _medians(values: np.ndarray, group: np.ndarray, count: int) -> np.ndarray:
 
 def _stipple(drawing: Drawing, hatched: np.ndarray, tolerance: float) -> np.ndarray:
     """What is ``hatched``, and long runs of tiny strokes, most of which meet nothing or are hatched."""
-    tiny = sizes(drawing) < GRAIN
+    tiny, spots = sizes(drawing) < GRAIN, np.round(as_complex(drawing.ends) / tolerance)
+    tiny &= ~np.isin(spots, spots[~tiny]).any(1)  # A rounded corner belongs to its sides.
     run = run_ids(same_pen(drawing) & tiny[:-1] & tiny[1:])
     free = (meeting(as_complex(drawing.ends), tolerance) == 1).all(1) & ~drawing.is_arc
     grains = np.bincount(run, free | hatched)

@@ -23,7 +23,7 @@ _DASH_TURN = np.radians(20)
 _STRAIGHT = np.radians(0.5)
 _GAP_SPREAD = 0.25  # of a gap, by which the next may differ
 _SPARSE, _CLOSE_DOTS = 4, 1.5  # a gap is too wide above so many dashes' lengths, and so many points
-_LEAST_DOTS = 6
+_LEAST_DOTS = 14
 
 
 def join_strokes(drawing: Drawing, tolerance: float) -> Drawing:

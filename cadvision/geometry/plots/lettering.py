@@ -16,7 +16,9 @@ LEAST_HEIGHT = 1.0
 """In points, as the two above."""
 _STROKES_BACK = 4  # how many strokes earlier in its letter a stroke may touch one
 _SPACE = 1.0  # the widest gap within a line, in letter heights
-_UPRIGHT = np.radians(14)  # a line this near an axis lies along it: its letters' centres go up and down
+_UPRIGHT = np.radians(
+    22
+)  # by which the step to the next letter may miss an axis, since letters go up and down
 
 
 class Lettering(NamedTuple):
@@ -85,7 +87,7 @@ class _Rows:
         middle = as_complex(boxes[:, :2] + boxes[:, 2:]) / 2
         angle = np.angle(middle[self.first + self.count - 1] - middle[self.first])
         square = np.round(angle / (np.pi / 2)) * (np.pi / 2)
-        upright = np.abs(angle - square) < _UPRIGHT / np.sqrt((self.count - 1).clip(1))
+        upright = np.abs(angle - square) < _UPRIGHT / (self.count - 1).clip(1)
         self.direction = np.exp(1j * np.where(upright, square, angle))
         back = np.repeat(self.direction[self.line[self.glyph]].conj(), drawing.counts)
         self.local, starts = as_complex(drawing.vertices) * back, drawing.offsets[self.opens]
@@ -190,7 +192,7 @@ def _lines(boxes: np.ndarray, follows: np.ndarray) -> np.ndarray:
     close |= follows & (gap < _SPACE * np.maximum(beside[:-2], beside[2:]))
     # The way back to the start of a short next line is no longer than a space.
     move = np.diff(as_complex(boxes[:, :2] + boxes[:, 2:]) / 2)
-    whole = close & (np.minimum(size[:-1], size[1:]) > 0.6 * pair)
+    whole = close & (np.minimum(size[:-1], size[1:]) > 0.6 * pair) & (np.abs(move) > 0.5 * pair)
     back = whole[:-1] & whole[1:] & (np.abs(turn(move[:-1], move[1:])) > np.pi / 3)
     close[1:] &= ~(back & ~np.append(False, back[:-1]))
     return run_ids(close)

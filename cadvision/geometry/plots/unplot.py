@@ -5,7 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from cadvision.geometry.plots.chains import sizes
-from cadvision.geometry.plots.fills import bars_as_strokes, broad_fills, outline_fills, without_doubles
+from cadvision.geometry.plots.fills import (
+    bars_as_strokes,
+    broad_fills,
+    outline_fills,
+    painted_solids,
+    without_doubles,
+)
 from cadvision.geometry.plots.fitting import fit_curves
 from cadvision.geometry.plots.hatching import find_hatching
 from cadvision.geometry.plots.joining import join_strokes
@@ -52,8 +58,11 @@ def unplot(plot: Drawing, tolerance: float | None = None) -> Unplotted:
     solid = (drawn.filled & ~broad_fills(drawn))[curves.id]
     hatched = find_hatching(curves, tolerance)
     skipped = dict(lettering=int(lettered.sum()), hatching=int(hatched.sum() + dots.sum()))
+    kept = curves.take(~hatched)
+    painted = fit_curves(painted_solids(curves.take(hatched), kept, tolerance), tolerance)
+    solid = np.append(solid[~hatched], painted.filled)
     return Unplotted(
-        without_doubles(curves.take(~hatched), solid[~hatched], tolerance).numbered(),
+        without_doubles(Drawing.concatenate([kept, painted]), solid, tolerance).numbered(),
         chains.take(lettered),
         lettering._replace(line=lettering.line[lettered]),
         {kind: count for kind, count in skipped.items() if count},

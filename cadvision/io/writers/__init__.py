@@ -46,6 +46,7 @@ SPOT_FORMATS = {
     ),
     "html": Format((".html",), "cadvision.visualization.viewer:write_viewer", default=True),
     "dxf": Format((".spotted.dxf",), "cadvision.io.writers.dxf:write_dxf"),
+    "pdf": Format((".spotted.pdf",), "cadvision.visualization.pdf:write_pdf"),
     "labels": Format((".labels.svg",), "cadvision.io.writers.labels:write_plan_labels"),
     "coco": Format((".coco.json", ".coco.png"), "cadvision.io.writers.coco:write_coco"),
 }

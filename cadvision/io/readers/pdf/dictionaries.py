@@ -44,15 +44,18 @@ def extras_of(path: Path, number: int) -> Extras:
     with page_dictionary(path, number) as (page, root):
         holders = list(_holders(page))
         warnings = _check_streams([*_listed(_entry(page, "/Contents")), *holders[1:]])
-        unit = _entry(page, "/UserUnit", 1.0)
-        unit = float(unit) if isinstance(unit, int | float) and 0 < unit < math.inf else 1.0
         viewports, layered = _viewports(page), None
         if _mark_layers(holders, _hidden_groups(root)):
             writer, copy = pypdf.PdfWriter(), io.BytesIO()
             writer.add_page(page, excluded_keys=["/Annots"])
             writer.write(copy)
             layered = copy.getvalue()
-        return Extras(unit, viewports, layered, warnings)
+        return Extras(unit_of(page), viewports, layered, warnings)
+
+
+def unit_of(page: pypdf.PageObject) -> float:
+    unit = _entry(page, "/UserUnit")
+    return float(unit) if isinstance(unit, int | float) and 0 < unit < math.inf else 1.0
 
 
 @contextmanager

@@ -1,13 +1,14 @@
 """The paths that show on a page, as a plot that is yet to be undone."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pypdfium2.raw as pdfium
 import shapely
 
-from cadvision.geometry.plots.chains import areas_of, in_order, lines_of, with_shapes
+from cadvision.geometry.plots.chains import areas_of, in_order, lines_of, near_pairs, with_shapes
 from cadvision.geometry.plots.covering import clipped, unmasked
 from cadvision.io.readers.limits import check_size
 from cadvision.io.readers.pdf import native
@@ -15,10 +16,11 @@ from cadvision.io.readers.pdf.limits import MAX_SEGMENTS
 from cadvision.io.readers.pdf.objects import Contents
 from cadvision.io.readers.pdf.paths import chains_of, closed
 from cadvision.structures.drawing import Drawing
+from cadvision.structures.sheet import Text
 
 _SAME_COLOUR = 6  # of 255
 _GROUND = 0.9  # of the page, above which a fill is its background
-_OPAQUE = 250
+_LABEL = 4.0  # heights of its text, that the mask behind a label spans at most
 _BAND = 4.1  # points of width, above the widest drafting pen: such a stroke is a wall, with two faces
 _ERASER = 1.0  # points of width, from which a stroke in the ground's colour is a mask
 
@@ -31,7 +33,7 @@ class Ink(NamedTuple):
     skipped: Counter[str]
 
 
-def ink_of(contents: Contents) -> Ink:
+def ink_of(contents: Contents, texts: Sequence[Text]) -> Ink:
     paths = contents.objects.shown(pdfium.FPDF_PAGEOBJ_PATH)
     handles = paths.handle.tolist()
     counts = native.each("Path_CountSegments", handles).clip(0)
@@ -62,7 +64,10 @@ def ink_of(contents: Contents) -> Ink:
     backdrop = _backdrops(plot, contents.windows[0].area)
     ground = colour[backdrop][-1, :3] if backdrop.any() else 255
     blank = (np.abs(colour[:, :3] - ground) <= _SAME_COLOUR).all(1) & ~backdrop
-    masks = plot.take(blank & (colour[:, 3] >= _OPAQUE) & (plot.filled | (plot.width >= _ERASER)))
+    masks = plot.take(blank & (plot.filled | (plot.width >= _ERASER)))
+    # White that is multiplied into the page, as when a plot merges its lines, hides nothing.
+    blended = native.each("PageObj_HasTransparency", paths.handle[masks.source].tolist()) > 0
+    masks = masks.take(~blended & ~_behind_text(masks, texts))
     plot, masked = unmasked(plot.take(~blank & ~backdrop), *_mask_areas(masks))
     return Ink(plot, keys >> 24, Counter({"clipped": outside, "masked": masked}))
 
@@ -83,14 +88,25 @@ def _backdrops(plot: Drawing, page_area: float) -> np.ndarray:
     return np.logical_and.accumulate(large & alone & (plot.counts <= 6))
 
 
+def _behind_text(masks: Drawing, texts: Sequence[Text]) -> np.ndarray:
+    """A wall goes on under its label, and a dimension line under its number."""
+    centres = shapely.points(np.reshape([text.centre for text in texts], (-1, 2)))
+    mask, text = near_pairs(shapely.box(*masks.boxes.T), centres)
+    heights = np.array([text.height for text in texts])
+    snug = (masks.boxes[mask, 2:] - masks.boxes[mask, :2]).min(1) < _LABEL * heights[text]
+    return np.isin(masks.source, masks.source[mask[snug]]) & masks.filled
+
+
 def _mask_areas(masks: Drawing) -> tuple[np.ndarray, np.ndarray]:
     """Shapely areas, and when each is painted."""
     rings, strokes = masks.take(masks.filled), masks.take(~masks.filled)
     areas = areas_of(rings)
-    inner, outer = shapely.STRtree(areas).query(areas, "within")
+    inner, outer = near_pairs(areas, areas)
+    own = (inner != outer) & (rings.source[inner] == rings.source[outer])
+    own[own] = shapely.within(areas[inner[own]], areas[outer[own]])
     kept = np.ones(len(rings), bool)
-    for hole, shell in zip(inner.tolist(), outer.tolist()):
-        if hole != shell and rings.source[hole] == rings.source[shell] and kept[shell]:
+    for hole, shell in zip(inner[own].tolist(), outer[own].tolist()):
+        if kept[shell]:
             areas[shell], kept[hole] = areas[shell].difference(areas[hole]), False
     bands = shapely.buffer(lines_of(strokes), strokes.width / 2, cap_style="flat", join_style="mitre")
     return np.append(areas[kept], bands), np.append(rings.source[kept], strokes.source)

@@ -61,10 +61,10 @@ def matrices(objects: Sequence[int]) -> np.ndarray:
     return maps
 
 
-def wide_text(name: str, *arguments: Any) -> str:
-    """From a function that fills a buffer with UTF-16, and writes how many bytes that takes."""
+def blob(name: str, *arguments: Any) -> bytes:
+    """From a function that fills a buffer, and writes how many bytes that takes."""
     size = ctypes.c_ulong()
     function(name)(*arguments, None, 0, ctypes.addressof(size))
     buffer = ctypes.create_string_buffer(size.value)
     function(name)(*arguments, buffer, size.value, ctypes.addressof(size))
-    return buffer.raw.decode("utf-16-le", "replace").rstrip("\0")
+    return buffer.raw

@@ -1,5 +1,6 @@
 """The objects on a page in the order of painting, with its forms opened."""
 
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from dataclasses import dataclass
 from functools import reduce
 from itertools import repeat
@@ -107,7 +108,12 @@ class _Walk:
     def _layer(self, mark: int) -> int:
         if native.function("PageObjMark_GetParamValueType")(mark, HIDDEN_KEY.encode()):
             return -1
-        name = native.wide_text("PageObjMark_GetParamStringValue", mark, b"Name")
+        # PDFium's own function for strings takes them all for UTF-8.
+        raw = native.blob("PageObjMark_GetParamBlobValue", mark, b"Name")
+        try:
+            name = raw.decode("utf-16" if raw.startswith((BOM_UTF16_BE, BOM_UTF16_LE)) else "utf-8-sig")
+        except UnicodeDecodeError:
+            name = raw.decode("latin-1")
         return self.layers.setdefault(name, len(self.layers)) if name else 0
 
     def _windows(self, handles: list[int], matrix: np.ndarray, outer: int) -> np.ndarray:

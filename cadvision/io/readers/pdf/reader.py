@@ -10,6 +10,7 @@ import numpy as np
 import pypdfium2 as pdfium
 
 from cadvision.geometry.plots import Unplotted, unplot
+from cadvision.geometry.plots.chains import CrowdedError
 from cadvision.io.readers.limits import UnreadableError
 from cadvision.io.readers.pdf.dictionaries import extras_of
 from cadvision.io.readers.pdf.document import opened, pixels_of, render, shown_frame
@@ -25,6 +26,7 @@ POINT_METRES = 0.0254 / 72
 _PICTURES_UNREAD = (
     "The lines on this page were read, and its pictures were not. If the plan is in one, save it as an image."
 )
+_ALL_HIDDEN = "All that this page draws is on hidden layers. Turn them on and save it again."
 _LARGE_PICTURES = 0.25  # of the page
 
 
@@ -57,8 +59,12 @@ def read_pdf(path: str | Path, page: int = 1) -> Sheet:
 def _sheet(layered: pdfium.PdfPage, page: pdfium.PdfPage, matrix: np.ndarray, paper: Paper) -> Sheet:
     """``layered`` is the ``page``, or a copy of it whose hidden layers are marked."""
     contents = contents_of(layered, matrix, paper.box)
-    text, ink, pictures = text_of(layered, contents, matrix), ink_of(contents), pictures_of(contents)
-    found = unplot(ink.plot)
+    text, pictures = text_of(layered, contents, matrix), pictures_of(contents)
+    try:
+        ink = ink_of(contents, text.readable)
+        found = unplot(ink.plot)
+    except CrowdedError as error:
+        raise UnreadableError(str(error)) from error
     skipped = Counter(hidden=int((contents.objects.layer < 0).sum()))
     if pictures.are_the_drawing(found.drawing):
         return _scanned(page, pictures.density, paper).replace(skipped=dict(+skipped))
@@ -68,6 +74,7 @@ def _sheet(layered: pdfium.PdfPage, page: pdfium.PdfPage, matrix: np.ndarray, pa
         paper = replace(paper, lettering=cache(partial(_lettering, found, ink.layer_of, text, texts, paper)))
     drawing = found.drawing.replace(layer=ink.layer_of[found.drawing.layer], layer_names=contents.layer_names)
     warnings = [_PICTURES_UNREAD] * (pictures.matter and pictures.share > _LARGE_PICTURES)
+    warnings += [_ALL_HIDDEN] * bool(skipped["hidden"] and not len(drawing))
     return Sheet(drawing, texts, paper=paper, skipped=dict(+skipped), warnings=warnings)
 
 
