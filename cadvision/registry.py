@@ -12,7 +12,9 @@ def _child(parent: Registry, *packages: str) -> Registry:
 MODELS = _child(root.MODELS, "models.backbones", "models.spotting", "models.boundaries", "models.sheets")
 DATASETS = _child(root.DATASETS, "datasets.spotting", "datasets.boundaries", "datasets.sheets")
 TRANSFORMS = _child(root.TRANSFORMS, "datasets.spotting", "datasets.boundaries", "datasets.sheets")
-METRICS = _child(root.METRICS, "evaluation.spotting", "evaluation.boundaries", "evaluation.sheets")
+METRICS = _child(
+    root.METRICS, "evaluation.spotting", "evaluation.boundaries", "evaluation.sheets", "evaluation.takeoff"
+)
 STAGES = Registry("stage", scope="cadvision", locations=["cadvision.analysis.stages"])
 HOOKS = _child(root.HOOKS, "engine.hooks", "engine.curriculum")
 LOOPS = _child(root.LOOPS)

@@ -15,6 +15,7 @@ class Request:
 
     Attributes:
         model: The spotter.
+        surveyor: The network behind the scale and the views.
         units: A unit, a page's scale or the metres in one drawing unit. Inferred if None.
         ignore_names: Whether classes come from geometry alone.
         progress: Called with the tiles done and the tiles in all.
@@ -24,6 +25,7 @@ class Request:
     """
 
     model: Any
+    surveyor: Any = None
     units: str | float | None = None
     ignore_names: bool = False
     progress: Callable[[int, int], None] | None = None

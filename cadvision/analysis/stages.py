@@ -1,6 +1,17 @@
 """Importing this registers the built-in stages."""
 
-from cadvision.analysis import edits, measuring, scale, spotting
+from cadvision.analysis import edits, measuring, outlining, scale, spotting, views
 from cadvision.analysis.takeoff import building, marks, openings, room_labels
 
-__all__ = ["building", "edits", "marks", "measuring", "openings", "room_labels", "scale", "spotting"]
+__all__ = [
+    "building",
+    "edits",
+    "marks",
+    "measuring",
+    "openings",
+    "outlining",
+    "room_labels",
+    "scale",
+    "spotting",
+    "views",
+]

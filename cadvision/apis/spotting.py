@@ -26,7 +26,7 @@ class SpottingInferencer:
     """Loads a model once and serves many drawings.
 
     Args:
-        model: A name from ``list_models``, or a config file. Its ``stages`` replace the usual ones.
+        model: A name from ``list_models``, or a config file, which may set ``stages`` and ``surveyor``.
         weights: A checkpoint; the bundled weights if None.
     """
 
@@ -36,8 +36,9 @@ class SpottingInferencer:
         self.model = get_model(model, weights, device)
         if not hasattr(self.model, "spot"):
             raise UsageError(f"{model}: is not a spotting model. Try {DEFAULT_SPOT_MODEL}.")
-        usual = load_config(CONFIGS / "_base_" / "stages.py").stages
-        self.pipeline = Pipeline({**usual, **self.model.cfg.get("stages", {})})
+        usual, own = load_config(CONFIGS / "_base_" / "stages.py"), self.model.cfg
+        self.pipeline = Pipeline({**usual.stages, **own.get("stages", {})})
+        self.surveyor = get_model(**{**usual.surveyor, **own.get("surveyor", {})}, device=device)
 
     def __call__(
         self,
@@ -74,7 +75,14 @@ class SpottingInferencer:
         rules = rules if rules is None or isinstance(rules, Rules) else read_rules(rules)
         try:
             request = Request(
-                self.model, units, ignore_names, progress, all_views, rules, edits_for(sheet, edits)
+                self.model,
+                self.surveyor,
+                units,
+                ignore_names,
+                progress,
+                all_views,
+                rules,
+                edits_for(sheet, edits),
             )
             return SpotResult(self.pipeline(Plan.of(sheet, path.name), request, phases), path)
         except UsageError:

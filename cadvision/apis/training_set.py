@@ -1,7 +1,7 @@
 """A folder of labelled tiles, split into training and validation by what each drawing holds."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,9 +19,9 @@ TRAIN, VAL = SIDES = "train", "val"
 VAL_SHARE = 0.2
 
 
-def labelled_by_rules(plan: Plan, rules: Rules) -> tuple[Plan, Labelled]:
+def labelled_by_rules(plan: Plan, rules: Rules, model: Any) -> tuple[Plan, Labelled]:
     """The plan with the rules' labels in its plan views, and what the rules made of the whole sheet."""
-    labelled = apply_rules(plan.drawing, rules)
+    labelled = apply_rules(plan.drawing, rules, model)
     drawing = labelled.drawing
     label, symbol = (
         np.where(plan.counted, drawing.label, BACKGROUND),
@@ -60,7 +60,7 @@ class TrainingSet:
 
     def add(self, source: Path, plan: Plan) -> None:
         """Writing waits until both sides have a drawing, or until ``finish``."""
-        lot = int(fingerprint(plan.drawing)[:12], 16) / 16**12
+        lot = int(fingerprint(plan.sheet.drawing)[:12], 16) / 16**12
         held_out = any(path.parent.name == VAL for path in self.folder.files_of(source, plan.sheet.page))
         self._sides[lot] = VAL if held_out or lot < VAL_SHARE else self._sides.get(lot, TRAIN)
         if held_out:

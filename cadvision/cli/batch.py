@@ -48,6 +48,19 @@ def add_arguments(
 def add_sheet_options(parser: argparse.ArgumentParser) -> None:
     """Add ``units``, ``pages`` (a set) and ``all_views``."""
 
+    parser.add_argument(
+        "--units",
+        metavar="UNIT",
+        help=f"{', '.join(METRES)}, a page's scale such as 1:100, or the metres in one drawing unit "
+        "(default: inferred)",
+    )
+    add_pages(parser)
+    parser.add_argument(
+        "--all-views", action="store_true", help="take the whole sheet for one plan, sections and legends too"
+    )
+
+
+def add_pages(parser: argparse.ArgumentParser) -> None:
     def pages(text: str) -> set[int]:
         spans = [
             re.fullmatch(r" *([1-9][0-9]{0,4}) *(?:- *([0-9]{1,5}) *)?", part) for part in text.split(",")
@@ -57,16 +70,7 @@ def add_sheet_options(parser: argparse.ArgumentParser) -> None:
             raise argparse.ArgumentTypeError(f"'{text}' is not a list of pages, such as 2,5-7.")
         return set(chain.from_iterable(ranges))
 
-    parser.add_argument(
-        "--units",
-        metavar="UNIT",
-        help=f"{', '.join(METRES)}, a page's scale such as 1:100, or the metres in one drawing unit "
-        "(default: inferred)",
-    )
     parser.add_argument("--pages", type=pages, metavar="LIST", help="of a PDF or TIFF, such as 2,5-7")
-    parser.add_argument(
-        "--all-views", action="store_true", help="take the whole sheet for one plan, sections and legends too"
-    )
 
 
 def add_paths(parser: argparse.ArgumentParser) -> None:

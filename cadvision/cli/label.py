@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
         if not plan.plans:
             report.survey(path, plan, "")
             return
-        plan, labelled = labelled_by_rules(plan, rules)
+        plan, labelled = labelled_by_rules(plan, rules, inferencer.model)
         if not (plan.drawing.label > 0).any():
             raise CadvisionError(f"{path}: no rule gives anything a class. `cadvision info` lists its names.")
         tiles.add(path, plan)

@@ -70,15 +70,3 @@ def parallel_gaps(drawing: Drawing) -> np.ndarray:
     nearest = np.full(len(ends), np.inf)
     np.minimum.at(nearest, line[beside], gap[beside])
     return nearest[np.isfinite(nearest)]
-
-
-def commonest(sizes: np.ndarray, spread: float) -> tuple[float, int]:
-    """The median of the largest set of sizes within a factor ``spread`` of each other, and that set's size.
-
-    >>> commonest(np.array([1, 80, 90, 100, 5000]), 2)
-    (90.0, 3)
-    """
-    sizes = np.sort(sizes)
-    counts = np.searchsorted(sizes, sizes * spread, "right") - np.arange(len(sizes))
-    first = np.argmax(counts)
-    return float(np.median(sizes[first : first + counts[first]])), int(counts[first])

@@ -119,7 +119,7 @@ class OutputFolder:
             yield self.path / name
 
     def drop_joint(self, file: str, given: Sequence[Path], found: Sequence[Path]) -> None:
-        """Remove the earlier file of this kind for these inputs, which no longer agrees with their results."""
+        """Remove these inputs' earlier file of this kind, which no longer agrees with their results."""
         covered = set(map(self._owner, [*given, *found]))
         self._remove(entry for entry in self._own(covered) if not entry.page and entry.name == file)
 

@@ -26,29 +26,26 @@ class Ink:
         boxes: 4×S bounds of those.
         spans: The size of the figure of joined strokes that each belongs to. A curve of a thousand chords
             is large and a speck of stipple is small, so specks can be left out at any scale.
-        owner: Each one's primitive.
     """
 
     segments: np.ndarray
     boxes: np.ndarray
     spans: np.ndarray
-    owner: np.ndarray
 
     @classmethod
     def of(cls, drawing: Drawing) -> Self:
         segments, owner = drawing.segments(np.inf, _CHORDS_A_TURN)
         segments = segments * (1, -1) if drawing.y_down else segments
-        joint = dense_ids((drawing.ends.reshape(-1, 2) @ (1, 1j) / _joint_size(drawing)).round())
-        figure = dense_ids(components(2 * len(drawing), joint[::2], joint[1::2])[joint[::2]])
+        figure = figures_of(drawing)
         around = group_boxes(drawing.boxes, figure)
         spans = (around[:, 2:] - around[:, :2]).max(1)[figure[owner]]
-        return cls(segments, np.vstack([segments.min(1).T, segments.max(1).T]), spans, owner)
+        return cls(segments, np.vstack([segments.min(1).T, segments.max(1).T]), spans)
 
     def __len__(self) -> int:
-        return len(self.owner)
+        return len(self.spans)
 
     def take(self, rows: np.ndarray) -> Self:
-        return type(self)(self.segments[rows], self.boxes[:, rows], self.spans[rows], self.owner[rows])
+        return type(self)(self.segments[rows], self.boxes[:, rows], self.spans[rows])
 
     def visible(self, pixel: float) -> np.ndarray:
         return self.spans >= _SPECK_PIXELS * pixel
@@ -75,5 +72,8 @@ class Ink:
         return image / (0.5 + 0.5 * image[..., :1])
 
 
-def _joint_size(drawing: Drawing) -> float:
-    return 1e-2 * float(np.median(drawing.lengths)) + 1e-30 if len(drawing) else 1.0
+def figures_of(drawing: Drawing) -> np.ndarray:
+    """For each primitive, the figure of strokes joined end to end that it is in, numbered from 0."""
+    tolerance = 1e-2 * float(np.median(drawing.lengths)) + 1e-30 if len(drawing) else 1.0
+    joint = dense_ids((drawing.ends.reshape(-1, 2) @ (1, 1j) / tolerance).round())
+    return dense_ids(components(2 * len(drawing), joint[::2], joint[1::2])[joint[::2]])

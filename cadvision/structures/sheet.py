@@ -106,6 +106,11 @@ class Sheet:
     warnings: Sequence[str] = ()
 
     @property
+    def paper_unit(self) -> float | None:
+        """The metres of paper in one unit, where that is known."""
+        return self.paper.metres_per_unit if self.paper else None
+
+    @property
     def page_suffix(self) -> str:
         """What follows the name in this page's results."""
         return f".p{self.page}" if self.pages > 1 else ""

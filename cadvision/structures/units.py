@@ -14,6 +14,8 @@ _INCHES_TO_FEET = re.compile(
     r"""\s*=\s*([1-9]\d*)\s*(?:'|’|′|ft)"""
     r"""(?:\s*-?\s*0\s*(?:"|”|″|'')?)?"""
 )
+PAGE_SCALE = f"{_INCHES_TO_FEET.pattern}|{_RATIO.pattern}"
+_INCH_SCALES = {24: "1/2", 32: "3/8", 48: "1/4", 64: "3/16", 96: "1/8", 128: "3/32", 192: "1/16"}
 
 
 def page_ratio(text: str) -> float | None:
@@ -62,6 +64,18 @@ def check_units(units: str | float | None) -> None:
     """Refuse what is no unit for any file, before a file is read."""
     if units is not None:
         metres_per(units, paper=1.0)
+
+
+def scale_name(metres: float, paper: float | None) -> str:
+    """As ``metres_per`` reads it back: a page's scale if the size of its paper is known, or else the unit.
+
+    >>> scale_name(0.1, 0.001), scale_name(0.048, 0.001), scale_name(0.01, None)
+    ('1:100', '1/4"=1\\'', 'cm')
+    """
+    if paper is None:
+        return unit_name(metres)
+    ratio = float(f"{metres / paper:.4g}")
+    return f"{_INCH_SCALES[int(ratio)]}\"=1'" if ratio in _INCH_SCALES else f"1:{ratio:.10g}"
 
 
 def unit_name(metres: float) -> str:

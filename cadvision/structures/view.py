@@ -18,6 +18,7 @@ class View:
         id: Its place in ``Plan.views``.
         kind: ``PLAN``, or ``OTHER`` for a section, an elevation, a detail, a legend or a title block.
         scale: Its own, where that is not the sheet's.
+        belief: The probability that it is a plan.
     """
 
     id: int
@@ -25,6 +26,7 @@ class View:
     box: Box
     title: str = ""
     scale: Scale | None = None
+    belief: float = 1.0
 
     @property
     def is_plan(self) -> bool:

@@ -56,3 +56,7 @@ boundary_attention:
     ODS: 0.9207
     OIS: 0.9246
     AP: 0.8558
+surveyor:
+  task: spot
+  summary: 'the scale and the views, for any spotter: a small U-Net on coarse pictures'
+  data: generated sheets

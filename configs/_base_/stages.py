@@ -1,6 +1,14 @@
 # What `spot` does with a sheet. A config overrides a phase by giving its own list under that key.
 stages = dict(
-    survey=[dict(type="FindScale"), dict(type="EditSurvey")],
+    survey=[
+        dict(type="FindScale"),
+        dict(type="FindViews"),
+        dict(type="ReadLettering"),
+        dict(type="NameViews"),
+        dict(type="ScaleEachPlan"),
+        dict(type="EditSurvey"),
+        dict(type="OutlineWideStrokes"),
+    ],
     spot=[dict(type="SpotSymbols"), dict(type="EditLabels")],
     measure=[
         dict(type="MeasureSymbols"),
@@ -11,3 +19,5 @@ stages = dict(
         dict(type="EditRooms"),
     ],
 )
+# The network behind the scale and the views, as `get_model` takes it.
+surveyor = dict(name_or_config="surveyor", weights=None)

@@ -6,17 +6,14 @@ import sys
 
 import numpy as np
 import pytest
-from drawings import read_drawing
 
 import cadvision
-from cadvision.analysis.unit_rules import infer_unit
 from cadvision.datasets.plans.plan import generate_plan
 from cadvision.errors import CadvisionError, UsageError
 from cadvision.evaluation.spotting.panoptic import PanopticMetric, quality
 from cadvision.geometry.pose import rotation
-from cadvision.io.readers import read_sheet
 from cadvision.structures.drawing import Drawing
-from cadvision.structures.sheet import Paper, Sheet
+from cadvision.structures.sheet import Sheet
 from cadvision.structures.units import METRES
 
 
@@ -27,7 +24,7 @@ def spotter():
 
 @pytest.fixture(scope="module")
 def plan():
-    return generate_plan(4, 0)
+    return generate_plan(3, 0)
 
 
 @pytest.fixture(scope="module")
@@ -52,26 +49,6 @@ def test_any_unit_under_a_wrong_header_gives_the_same_labels(spotter, plan, foun
     result = spotter(in_unit(plan, METRES[unit], header_unit=0.001)).drawing
     assert result.metres_per_unit == METRES[unit]
     assert (result.label == found.label).mean() > 0.995
-
-
-@pytest.mark.parametrize("unit", METRES)
-def test_the_unit_is_found_without_any_door(spotter, plan, unit):
-    doorless = plan.take(~np.isin(plan.label, [1, 2]))
-    assert infer_unit(in_unit(doorless, METRES[unit]), spotter.model)[0] == METRES[unit]
-
-
-def test_a_plan_on_paper_gets_a_scale_of_its_own(spotter, plan):
-    assert infer_unit(in_unit(plan, 0.1, paper=Paper((0, 0, 1, 1))), spotter.model)[0] == pytest.approx(
-        0.1, rel=0.25
-    )
-
-
-def test_a_page_takes_a_usual_scale(spotter, plan):
-    point = 0.0254 / 72
-    assert (
-        infer_unit(in_unit(plan, 100 * point, paper=Paper((0, 0, 1, 1), point)), spotter.model)[0]
-        == 100 * point
-    )
 
 
 def test_an_absurd_unit_is_doubted_and_too_many_tiles_are_refused(spotter):
@@ -133,11 +110,6 @@ def test_a_boundary_model_is_refused():
         cadvision.SpottingInferencer("boundary_attention_lite")
 
 
-def test_metres_under_an_inch_header(spotter, external_data):
-    drawing = read_sheet(external_data / "plans/odd/metres-under-inch-header.dxf")
-    assert infer_unit(drawing, spotter.model)[0] == 1
-
-
 def test_real_plans_meet_their_scores(spotter, external_data, tmp_path):
     for path in (external_data / "plans").glob("*.dxf"):
         spotter(path).save(tmp_path, ["json"])
@@ -150,8 +122,3 @@ def test_real_plans_meet_their_scores(spotter, external_data, tmp_path):
     scores = json.loads(subprocess.check_output(scorer).splitlines()[-1])
     least = dict(read=0.99, unit=1, groups=0.9, doors=0.92, windows=0.85)
     assert {key: score for key, score in scores.items() if score < least.get(key, 0.8)} == {}
-
-
-def test_a_lone_wide_door_in_inches_is_not_a_narrow_one_in_centimetres(spotter, external_data):
-    room = read_drawing(external_data / "plans/one-room-gbk.dxf").transform(np.eye(2) / 25.4)
-    assert infer_unit(Sheet(room), spotter.model)[0] == METRES["in"]

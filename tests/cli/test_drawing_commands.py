@@ -42,9 +42,8 @@ def test_spot_does_the_rest_of_a_folder_with_one_bad_file(capsys):
     assert {path.name for path in Path("out").glob("[!.]*")} == {*results, "totals.csv"}
     assert len(json.loads(Path("out/c.json").read_bytes())["primitives"]) == 12
     totals = Path("out/totals.csv").read_text("utf-8-sig").splitlines()
-    assert {"incomplete: 1 failed,single door,4,", "a.dxf,single door,2,", "c.dxf,single door,2,"} <= set(
-        totals
-    )
+    doors = {row.split(",")[0]: row.split(",")[2] for row in totals if ",single door," in row}
+    assert doors == {"incomplete: 1 failed": "4", "a.dxf": "2", "c.dxf": "2"}
 
 
 @pytest.mark.parametrize(
@@ -89,7 +88,7 @@ def test_info_takes_a_folder_and_names_that_the_terminal_cannot_show(monkeypatch
     assert main(["info", "plans"]) == 0
     assert re.findall(rb"(\S+): 12 primitives", sys.stdout.buffer.getvalue()) == [
         b"plans/a.dxf",
-        b"plans/?.dxf",
+        rb"plans/\u5899.dxf",
     ]
 
 

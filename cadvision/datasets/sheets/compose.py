@@ -12,6 +12,7 @@ from cadvision.datasets.plans.plan import generate_building
 from cadvision.datasets.sheets import diagrams, facades, floors
 from cadvision.datasets.sheets.figure import Figure
 from cadvision.datasets.sheets.lettering import Office, lettered
+from cadvision.datasets.sheets.wear import worn
 from cadvision.geometry.pose import rotation
 from cadvision.geometry.symbols import with_symbols
 from cadvision.structures.drawing import Drawing
@@ -24,7 +25,16 @@ from cadvision.structures.view import PLAN, View
 PLANS_ON_A_SHEET = {0: 0.6, 1: 5, 2: 2.5, 3: 1.2, 4: 0.7}
 OTHERS_ON_A_SHEET = {0: 2, 1: 1.5, 2: 2, 3: 2, 5: 2, 7: 1}
 OTHERS = dict(
-    elevation=5, section=5, room=1.5, detail=2, table=2, legend=2, joinery=1.5, circuit=1.5, roof=0.7
+    elevation=5,
+    section=7,
+    room=1.5,
+    detail=3,
+    glazing=1.2,
+    table=2,
+    legend=2,
+    joinery=1.5,
+    circuit=1.5,
+    roof=0.7,
 )
 ODDS = dict(turned=0.15, enlarged=0.06, framed=0.45, axes_between=0.15, paper=0.3, fitted=0.45, note=0.7)
 UNITS = {"mm": 5, "m": 3, "cm": 1.5, "in": 1.2, "ft": 0.4}
@@ -51,7 +61,7 @@ def lay_out(seed: int, index: int, whole: bool) -> list[Figure]:
         grown = d.pick(2.0, 0.5) if number == count - 1 > 1 and d.chance(ODDS["enlarged"]) else 1.0
         figures.append(lettered(d, office, storey).moved(turn * grown).replace(enlarged=grown))
     for _ in range(d.weighted(OTHERS_ON_A_SHEET) + (count == 0)):
-        figures.append(lettered(d, office, _other(d, floor)))
+        figures.append(lettered(d, office, worn(d, _other(d, floor), building.drawing)))
     figures = _arranged(d, figures)
     if d.chance(ODDS["framed"]):
         low, high = Drawing.concatenate([figure.drawing for figure in figures]).bounds.reshape(2, 2)
@@ -70,6 +80,7 @@ def _other(d: Dice, floor: Figure) -> Figure:
         legend=lambda d: diagrams.legend(d, floor.drawing),
         joinery=diagrams.joinery,
         circuit=diagrams.circuit,
+        glazing=facades.glazing,
         roof=lambda d: floors.roof(d, floor),
     )[d.weighted(OTHERS)](d)
 

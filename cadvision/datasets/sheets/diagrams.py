@@ -34,8 +34,10 @@ def detail(d: Dice) -> Figure:
                     hatch(layer, d(0.08, 0.3), d(0, PI)) if d.chance(0.5) else Pen()
                 )
             pen.put(strip, d(-1, 1), d(-size, size) / 2, d.pick(0, PI / 2, PI / 2, d(0, 0.7)))
+    if d.chance(0.4):  # tall and thin, as a wall, a post or a meter box is
+        pen = Pen().put(pen, sx=d(0.2, 0.6), sy=d(1, 2))
     x0, y0, x1, y1 = pen.box
-    for _ in range(d.randint(0, 6)):
+    for _ in range(d.randint(0, 14)):
         pen.put(d.pick(clutter.doodle, clutter.fitting)(d), d(x0, x1), d(y0, y1), 0, grown := d(1, 3), grown)
     for level in np.linspace(y0, y1, d.randint(0, 8)).tolist():
         around.path([(d(x0, x1), level + d(-1, 1)), (x1 + 0.5, level), (x1 + 2, level)])

@@ -220,3 +220,16 @@ def room_elevation(d: Dice) -> Figure:
                 pen.bars(x, 0, end, height, step := d(0.15, 0.6)).rungs(x, 0, end, height, step)
         x = end + d.maybe(0.5, 0, 0.8)
     return Figure.drawn(pen, what="elevation")
+
+
+def glazing(d: Dice) -> Figure:
+    """A curtain wall or a shopfront, with the two faces of every mullion."""
+    columns = np.cumsum([0, *(d.pick(0.6, 0.6, 1.2, d(0.3, 2)) for _ in range(d.randint(4, 22)))]).tolist()
+    rows = np.cumsum([0, *(d(0.5, 3) for _ in range(d.randint(2, 6)))]).tolist()
+    pen, face, opening = Pen().rect(0, 0, columns[-1], rows[-1]), d(0.02, 0.08), d(0, 0.4)
+    for left, right in pairwise(columns):
+        for low, high in pairwise([0, *(level for level in rows[1:-1] if d.chance(0.8)), rows[-1]]):
+            pen.rect(left + face, low + face, right - face, high - face)
+            if d.chance(opening):
+                pen.path([(left, low), ((left + right) / 2, high), (right, low)])
+    return Figure.drawn(pen, what="elevation", to_scale=True)

@@ -14,7 +14,18 @@ from cadvision.structures.drawing import Drawing
 from cadvision.structures.plan import Plan
 from cadvision.structures.view import PLAN
 
-ODDS = dict(part=0.6, wing=0.2, shell=0.3, no_swings=0.15, wiring=0.2, buried=0.15, plot=0.2, paving=0.12)
+ODDS = dict(
+    part=0.6,
+    wing=0.2,
+    shell=0.3,
+    no_swings=0.15,
+    wiring=0.2,
+    buried=0.15,
+    plot=0.2,
+    paving=0.12,
+    axes=0.25,
+    stretched=0.3,
+)
 _SHELL = [
     label
     for label, name in enumerate(FLOORPLANCAD.names)
@@ -35,13 +46,17 @@ def varied_floor(d: Dice, building: Plan) -> Figure:
     floor = floor.replace(walls=(), openings=(), rooms=())
     if d.chance(ODDS["wing"]):
         floor = _with_wing(d, floor, _part(d, building) if d.chance(0.7) else floor)
+    if d.chance(ODDS["stretched"]):
+        floor = floor.moved(np.diag([d(0.85, 1.2), d(0.85, 1.2)]))
     drawing = floor.drawing
     if d.chance(ODDS["shell"]):
         drawing = drawing.take(np.isin(drawing.label, _SHELL))
     if d.chance(ODDS["no_swings"]):
         drawing = drawing.take(~np.isin(drawing.label, [1, 2]) | (~drawing.is_arc & d.chance(0.5)))
     floor = floor.replace(drawing=drawing) if len(drawing) > 8 else floor
-    for name, crowd in dict(wiring=_wiring, buried=_specks, plot=_plot, paving=_paving).items():
+    for name, crowd in dict(
+        wiring=_wiring, buried=_specks, plot=_plot, paving=_paving, axes=_axis_ends
+    ).items():
         if d.chance(ODDS[name]):
             floor = floor.plus(crowd(d, floor.body))
     return floor
@@ -140,6 +155,22 @@ def _paving(d: Dice, body: shapely.Geometry) -> Pen:
     area = body.buffer(d.pick(0, 2)) & shapely.Point(_spot(d, body)).buffer(d(3, 12), cap_style="square")
     step, angle = d(0.12, 0.9), d.pick(0, PI / 2, PI / 4)
     return hatch(area, step, angle).put(hatch(area, step, angle + PI / 2) if d.chance(0.5) else Pen())
+
+
+def _axis_ends(d: Dice, body: shapely.Geometry) -> Pen:
+    """Rows of bubbles, well away from the building, on stubs or on whole axes."""
+    pen, radius, away, whole = Pen(), d(0.3, 0.9), d(2, 10), d.chance(0.4)
+    x0, y0, x1, y1 = body.bounds
+    stub, step = d(0.3, 1) * away, d(2.5, 9)
+    for (low, high, near, far), turn in (((x0, x1, y0, y1), 0), ((y0, y1, x0, x1), 1)):
+        row = Pen()
+        for x in np.arange(low, high + 1, step).tolist():
+            row.circle(x, near - away - radius, radius).line(
+                x, near - away, x, far if whole else near - away + stub
+            )
+            row.circle(x, far + away + radius, radius).line(x, far + away, x, far + away * (not whole) - stub)
+        pen.put(row, angle=turn * PI / 2, sy=1 - 2 * turn)
+    return pen
 
 
 def roof(d: Dice, floor: Figure) -> Figure:

@@ -1,7 +1,7 @@
 """One way in for every drawing, by its content rather than its name. Imports nothing heavy until it reads."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
@@ -52,16 +52,14 @@ def page_numbers(path: str | Path, wanted: Collection[int] | None = None) -> lis
     """The file's pages, or those of them that are ``wanted``. A format without pages has one, always."""
     if not (counter := _format_of(Path(path)).page_counter):
         return [1]
-    count = resolve_name(f"{__name__}.{counter}")(Path(path))
+    return chosen_pages(path, resolve_name(f"{__name__}.{counter}")(Path(path)), wanted)
+
+
+def chosen_pages(path: str | Path, count: int, wanted: Collection[int] | None) -> list[int]:
     pages = [page for page in range(1, count + 1) if wanted is None or page in wanted]
     if not pages:
         raise CadvisionError(f"{path}: has no such page. Its pages run from 1 to {count}.")
     return pages
-
-
-def read_sheets(path: str | Path, pages: Collection[int] | None = None) -> Iterator["Sheet"]:
-    """Each page in turn, so that memory follows one page."""
-    return (read_sheet(path, page) for page in page_numbers(path, pages))
 
 
 def read_sheet(path: str | Path, page: int = 1) -> "Sheet":
