@@ -84,7 +84,7 @@ class OutputFolder:
 
         Args:
             files: From a name to the files that will be written.
-            answer: Words that differ whenever the result does. Earlier files in other formats stay only if theirs is the same.
+            answer: Words that differ whenever the result does. Files with another answer are stale.
             stem: In place of the input's. Its results under other stems are left alone.
         """
         owners = [_digest(f"{self._owner(source)} {stem}") if stem else self._owner(source)]

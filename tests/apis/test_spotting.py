@@ -110,15 +110,29 @@ def test_a_boundary_model_is_refused():
         cadvision.SpottingInferencer("boundary_attention_lite")
 
 
-def test_real_plans_meet_their_scores(spotter, external_data, tmp_path):
-    for path in (external_data / "plans").glob("*.dxf"):
-        spotter(path).save(tmp_path, ["json"])
-    scorer = [
-        sys.executable,
-        external_data.parent / "tools/score_plans.py",
-        external_data / "plans",
-        tmp_path,
-    ]
-    scores = json.loads(subprocess.check_output(scorer).splitlines()[-1])
-    least = dict(read=0.99, unit=1, groups=0.9, doors=0.92, windows=0.85)
-    assert {key: score for key, score in scores.items() if score < least.get(key, 0.8)} == {}
+@pytest.fixture(scope="module")
+def score(spotter, external_data, tmp_path_factory):
+    """Pooled figures for the real DXFs, from one of the scorers that come with them."""
+    results = tmp_path_factory.mktemp("real")
+    for path in [*(external_data / "plans").glob("*.dxf"), *(external_data / "sheets").glob("*.dxf")]:
+        spotter(path, ignore_names=True).save(results, ["json"])
+
+    def score(scorer, *folders):
+        command = [
+            external_data.parent / "tools" / scorer,
+            *(external_data / name for name in folders),
+            results,
+        ]
+        return json.loads(subprocess.check_output([sys.executable, *command]).splitlines()[-1])
+
+    return score
+
+
+def test_real_plans_and_sheets_meet_their_scores(score):
+    least = dict.fromkeys(["door", "window", "wall", "stairs", "sanitary", "furniture"], 0.8)
+    least |= dict(read=0.99, unit=1, groups=0.9, doors=0.92, windows=0.85)
+    scores = score("score_plans.py", "plans")
+    assert {name: scores[name] for name in least if scores[name] < least[name]} == {}
+    least = dict(scale=1, honest=1, sure=0.85, views=0.92, clean=0.98)
+    scores = score("score_sheets.py", "plans", "sheets")
+    assert {name: scores[name] for name in least if scores[name] < least[name]} == {}

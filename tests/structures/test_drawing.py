@@ -42,6 +42,23 @@ def test_columns_cannot_be_changed():
         mixed().label[0] = 7
 
 
+def test_the_callers_arrays_stay_theirs():
+    label = np.array([1, 2, 3, 4])
+    drawing = mixed().replace(label=label)
+    label[0] = 7
+    assert drawing.label.tolist() == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize("column", ["label", "sweep", "id", "vertices"])
+def test_columns_of_unequal_length_are_refused(column):
+    with pytest.raises(ValueError, match=column):
+        mixed().replace(**{column: getattr(mixed(), column)[:-1]})
+
+
+def test_ids_stay_with_their_primitives():
+    assert mixed().take(np.array([3, 1])).flatten(0.1).transform(2 * np.eye(2)).id.tolist() == [3, 1]
+
+
 @given(st.floats(0.3, 3), st.floats(-1, 1), st.floats(0, TURN), st.floats(0.1, 6.2), st.sampled_from([-1, 1]))
 def test_an_arc_under_any_affine_map_agrees_with_its_dense_outline(stretch, shear, start, sweep, mirror):
     matrix = np.array([[stretch * mirror, shear], [0, 1]])
