@@ -55,8 +55,8 @@ class EditLabels:
         rows, entry = rows[counted], entry[counted]
 
         label, symbol, score = drawing.label.copy(), drawing.symbol.copy(), drawing.score.copy()
-        scraps = _scraps(drawing, rows)
-        label[scraps], symbol[scraps] = BACKGROUND, -1
+        dropped = scraps(drawing, rows)
+        label[dropped], symbol[dropped] = BACKGROUND, -1
         label[rows], score[rows] = labels[entry], 1.0
         symbol[rows] = np.where(classes.is_thing[label[rows]], symbol.max(initial=-1) + 1 + entry, -1)
         symbol[symbol >= 0] = dense_ids(symbol[symbol >= 0])
@@ -112,7 +112,7 @@ def _rows_of(drawing: Drawing, ids: np.ndarray) -> np.ndarray:
     return order[np.searchsorted(drawing.id, ids, sorter=order)]
 
 
-def _scraps(drawing: Drawing, taken: np.ndarray) -> np.ndarray:
+def scraps(drawing: Drawing, taken: np.ndarray) -> np.ndarray:
     """The mask of the symbols that keep too little of their length without the rows ``taken``."""
     symbol, kept = drawing.symbol + 1, drawing.lengths.copy()
     kept[taken] = 0

@@ -3,6 +3,8 @@ import numpy as np
 import pytest
 
 from cadvision.analysis.labelling import apply_rules, cut_tiles
+from cadvision.apis.zoo import get_model
+from cadvision.datasets.plans.plan import generate_plan
 from cadvision.errors import CadvisionError
 from cadvision.io.readers.dxf.reader import sheet_of
 from cadvision.io.readers.rules import read_rules
@@ -42,8 +44,8 @@ def test_the_innermost_block_gives_the_class_and_the_outermost_of_that_class_the
     for name, inner in (("chair leg", []), ("chair", ["chair leg"]), ("table set", ["chair", "chair"])):
         block = document.blocks.new(name)
         block.add_line((0, 0), (1, 0))
-        for part in inner:
-            block.add_blockref(part, (0, 0))
+        for place, part in enumerate(inner):
+            block.add_blockref(part, (0.1, 0.1 + place))
     document.modelspace().add_blockref("table set", (0, 0), {"layer": "WALL"})
     drawing = labelled(
         document, rules("layers: {WALL: wall}\nblocks: {chair*: chair, table*: table}")
@@ -65,6 +67,22 @@ def test_things_on_a_layer_are_split_by_block_and_then_by_gap(rules):
     assert drawing.symbol.tolist() == [3, 3, 3, 4, 0, 1, 2]
 
 
+def test_the_model_chooses_among_a_rules_classes(rules):
+    plan = generate_plan(2, 0).in_metres()
+    names = np.array(plan.classes.names)[plan.label]
+    opening = np.char.endswith(names, "door") | (names == "window")
+    plan = plan.replace(layer=opening * 1, layer_names=["REST", "DOORS AND WINDOWS"])
+    model, text = get_model("cadtransformer_lite"), 'layers:\n  doors*: ["*door", window]'
+    found = apply_rules(plan, rules(text), model).drawing
+    assert set(found.label[opening]) <= set(range(1, 8)) and not found.label[~opening].any()
+    assert np.mean((found.label == 7)[opening] == (plan.label == 7)[opening]) > 0.95
+    true_count, count = (len(set(drawing.symbol[opening])) for drawing in (plan, found))
+    assert count == pytest.approx(true_count, rel=0.15)
+    assert (apply_rules(plan, rules(text)).drawing.label[opening] == IGNORE).all()
+    with pytest.raises(CadvisionError, match="'hatch', which it has not learnt"):
+        apply_rules(plan, rules("things: [window, hatch]\nlayers: {doors*: [window, hatch]}"), model)
+
+
 def test_a_class_list_of_ones_own(rules):
     classes = rules("things: {Toilet: 0.5, Hydrant: 0.2}\nstuff: [wall]\nlayers: {H: hydrant}").classes
     assert [(c.name, c.thing, c.radius) for c in classes.entries[1:]] == [
@@ -84,7 +102,9 @@ def test_a_class_list_of_ones_own(rules):
         ("layers:\n  A: wall\n  a: sofa", "line 3: 'a' is given twice"),
         ("layers:\n  *DOOR*: wall", "line 2: .* in quotes"),
         ("layers:\n  A:wall", "line 2: .* a space after each colon"),
-        ("layers:\n  wall: [A, B]", "line 2: expected one name"),
+        ("layers:\n  wall: [A, B]", "line 2: 'A' is not a class"),
+        ("layers:\n  A: []", "line 2: expected one name"),
+        ("layers:\n  A: [wall, ignore]", "line 2: `ignore` is no class to choose from"),
         ("things:\n  door: 0,4", "line 2: '0,4' is not a radius"),
         ("things: [door]\nstuff: [Door]", "line 2: there is a class 'Door' already"),
     ],

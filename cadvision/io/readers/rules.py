@@ -23,16 +23,19 @@ XREF_PREFIX = re.compile(r".*(\||\$\d+\$)")
 
 @dataclass(frozen=True)
 class Rule:
-    """``pattern`` ignores case, and ``*`` and ``?`` are its only wildcards."""
+    """``pattern`` ignores case, and ``*`` and ``?`` are its only wildcards.
+
+    Attributes:
+        labels: The class of what it matches, or the classes among which a model chooses.
+    """
 
     pattern: str
-    label: int
+    labels: tuple[int, ...]
     line: int
 
     def matches(self, name: str) -> bool:
         """A name from an XREF, such as ``core$0$WALL``, also matches without its prefix."""
-        pattern = _key(self.pattern).replace("[", "[[]")
-        return any(fnmatch.fnmatchcase(_key(form), pattern) for form in (name, XREF_PREFIX.sub("", name)))
+        return any(_matches(form, self.pattern) for form in (name, XREF_PREFIX.sub("", name)))
 
 
 @dataclass(frozen=True)
@@ -102,12 +105,27 @@ def _rules(node: yaml.Node | None, classes: ClassTable) -> tuple[Rule, ...]:
     labels = {_key(name): label for label, name in enumerate(classes.names)} | {"ignore": IGNORE}
     rules = []
     for pattern, target in _pairs(node, "lines such as `A-WALL: wall`"):
-        if (name := _key(_text(target))) not in labels:
-            closest = difflib.get_close_matches(name, labels, 1, 0)[0]
-            way_out = "For classes of your own, list them all under `things:` and `stuff:`."
-            raise _fault(target, f"'{target.value}' is not a class. Did you mean '{closest}'? {way_out}")
-        rules.append(Rule(_text(pattern), labels[name], pattern.start_mark.line + 1))
+        listed = target.value if isinstance(target, yaml.SequenceNode) and target.value else [target]
+        named = sorted({label for name in listed for label in _labels(name, labels)})
+        if IGNORE in named and len(named) > 1:
+            raise _fault(target, "`ignore` is no class to choose from. Give it alone.")
+        rules.append(Rule(_text(pattern), tuple(named), pattern.start_mark.line + 1))
     return tuple(rules)
+
+
+def _labels(node: yaml.Node, labels: dict[str, int]) -> list[int]:
+    """Of the class with this name, or else of those that it matches as a pattern."""
+    if (name := _key(_text(node))) in labels:
+        return [labels[name]]
+    if matched := [label for known, label in labels.items() if label > 0 and _matches(known, name)]:
+        return matched
+    closest = difflib.get_close_matches(name, labels, 1, 0)[0]
+    way_out = "For classes of your own, list them all under `things:` and `stuff:`."
+    raise _fault(node, f"'{node.value}' is not a class. Did you mean '{closest}'? {way_out}")
+
+
+def _matches(name: str, pattern: str) -> bool:
+    return fnmatch.fnmatchcase(_key(name), _key(pattern).replace("[", "[[]"))
 
 
 def _classes(things: yaml.Node | None, stuff: yaml.Node | None) -> ClassTable:
