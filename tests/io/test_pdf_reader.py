@@ -131,8 +131,9 @@ def test_a_white_mask_cuts_a_doorway(read, wall, mask):
         ("0 100 m 200 100 l S /Merge gs 1 g 50 90 40 20 re f", 200),
         ("0 100 m 200 100 l S 1 g 50 90 40 20 re f 0 g BT /F 9 Tf 55 97 Td (Hall) Tj ET", 200),
         ("0 g 0 0 600 400 re f 1 G 0 100 m 200 100 l S", 200),
+        ("0 g 50 50 300 200 re f 1 G 0.5 w 100 100 m 300 100 l S 0 9 m 99 9 l S", 1200),
     ],
-    ids=["hides", "under", "blended", "label", "dark ground"],
+    ids=["hides", "under", "blended", "label", "dark ground", "dark panel"],
 )
 def test_what_white_hides(read, content, length):
     sheet = read(pdf(content, resources="/ExtGState << /Merge << /BM /Darken >> >>"))
@@ -151,7 +152,8 @@ def test_a_wall_filled_with_a_pattern_has_its_outline(read, paint):
 def test_text_comes_in_lines(read):
     letters = " ".join(f"1 0 0 1 {300 + 5.56 * k} 50 Tm ({digit}) Tj" for k, digit in enumerate("3600"))
     content = (
-        "BT /F 10 Tf 100 100 Td (Living room) Tj 0.2 0 Td (Living room) Tj 0 -14 Td [(24 m\\262) -9000 (D1)] TJ "
+        "BT /F 10 Tf 100 100 Td (Living room) Tj 0.2 0 Td (Living room) Tj "
+        "0 -14 Td [(24 m\\262) -9000 (D1)] TJ "
         f"{letters} 0 2 -2 0 50 200 Tm (900) Tj 1 0 0 1 900 50 Tm (off the page) Tj ET"
     )
     texts = {text.text: text for text in read(pdf(content)).texts}
@@ -312,6 +314,18 @@ def test_limits(read, monkeypatch, limit, message):
     monkeypatch.setattr(f"cadvision.{limit}", 2)
     with pytest.raises(CadvisionError, match=rf"\.pdf: .*limit of 2 {message}"):
         read(pdf(*["10 10 50 50 re f " * 3] * 3, packed=True))
+
+
+def test_forms_that_multiply_are_refused_unparsed(read):
+    forms = [form("/A Do " * 10, f"/Resources << /XObject << /A {k + 4} 0 R >> >>") for k in range(9)]
+    with pytest.raises(CadvisionError, match="limit of 250,000,000 bytes"):
+        read(pdf("/A Do", resources="/XObject << /A 3 0 R >>", objects=[*forms, form(LINE)]))
+
+
+def test_forms_keep_their_place_in_the_order_of_painting(read):
+    content = "0 100 m 200 100 l S /A Do 0 105 m 200 105 l S"
+    sheet = read(pdf(content, resources="/XObject << /A 3 0 R >>", objects=[form("1 g 50 90 40 20 re f")]))
+    assert sheet.drawing.lengths.round().tolist() == [50, 110, 200]
 
 
 WHOLE = pdf(

@@ -3,7 +3,9 @@
 import io
 import logging
 import math
+import re
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
@@ -22,6 +24,8 @@ from cadvision.io.readers.pdf.objects import HIDDEN_KEY
 from cadvision.structures.sheet import Viewport
 
 _CHUNK = 1 << 16
+_DRAWN = re.compile(rb"(/[^\s/]+)\s+Do\b")
+_FORM_BYTES = 500  # of drawing that cost PDFium as much as opening a form does
 _INCOMPLETE = "Part of this page is damaged, so lines may be missing or wrong. Download or export it again."
 
 
@@ -44,6 +48,8 @@ def extras_of(path: Path, number: int) -> Extras:
     with page_dictionary(path, number) as (page, root):
         holders = list(_holders(page))
         warnings = _check_streams([*_listed(_entry(page, "/Contents")), *holders[1:]])
+        if len(holders) > 1:
+            check_size(_expanded_bytes(page, page, {}), MAX_CONTENT_BYTES, "bytes of drawing on a page")
         viewports, layered = _viewports(page), None
         if _mark_layers(holders, _hidden_groups(root)):
             writer, copy = pypdf.PdfWriter(), io.BytesIO()
@@ -145,6 +151,21 @@ def _check_streams(streams: list[Any]) -> list[str]:
         whole &= inflater.eof
     check_size(size, MAX_CONTENT_BYTES, "bytes of drawing on a page")
     return [] if whole else [_INCOMPLETE]
+
+
+def _expanded_bytes(holder: Any, outer: Any, known: dict[int, int]) -> int:
+    """With each form as often as it is drawn, since PDFium parses it every time."""
+    if id(holder) not in known:
+        known[id(holder)] = 0  # A form that draws itself is not followed.
+        streams = [holder] if isinstance(holder, StreamObject) else _listed(_entry(holder, "/Contents"))
+        content = b" ".join(stream.get_data() for stream in streams if isinstance(stream, StreamObject))
+        owner = holder if _entry(_entry(holder, "/Resources"), "/XObject") else outer
+        named, size = _entry(_entry(owner, "/Resources"), "/XObject"), len(content) + _FORM_BYTES
+        for name, uses in Counter(_DRAWN.findall(content)).items():
+            if _entry(form := _entry(named, name.decode("latin-1")), "/Subtype") == "/Form":
+                size += uses * _expanded_bytes(form, owner, known)
+        known[id(holder)] = size
+    return known[id(holder)]
 
 
 def _viewports(page: pypdf.PageObject) -> list[Viewport]:

@@ -64,6 +64,9 @@ def ink_of(contents: Contents, texts: Sequence[Text]) -> Ink:
     backdrop = _backdrops(plot, contents.windows[0].area)
     ground = colour[backdrop][-1, :3] if backdrop.any() else 255
     blank = (np.abs(colour[:, :3] - ground) <= _SAME_COLOUR).all(1) & ~backdrop
+    blank &= ~_on_colour(
+        plot, blank & ~plot.filled & (plot.width < _ERASER), plot.filled & ~blank & ~backdrop
+    )
     masks = plot.take(blank & (plot.filled | (plot.width >= _ERASER)))
     # White that is multiplied into the page, as when a plot merges its lines, hides nothing.
     blended = native.each("PageObj_HasTransparency", paths.handle[masks.source].tolist()) > 0
@@ -86,6 +89,19 @@ def _backdrops(plot: Drawing, page_area: float) -> np.ndarray:
     large = plot.filled & ((plot.boxes[:, 2:] - plot.boxes[:, :2]).prod(1) > _GROUND * page_area)
     alone = np.bincount(plot.source)[plot.source] == 1  # A frame is a ring with a hole.
     return np.logical_and.accumulate(large & alone & (plot.counts <= 6))
+
+
+def _on_colour(plot: Drawing, lines: np.ndarray, fills: np.ndarray) -> np.ndarray:
+    """Those of the lines that lie on one of the fills, as white lines do on a blueprint with a margin."""
+    shown = np.zeros(len(plot), bool)
+    if lines.any():
+        strokes, rings = plot.take(lines), plot.take(fills)
+        points, areas = shapely.points(strokes.midpoints), areas_of(rings)
+        shapely.prepare(areas)
+        line, ring = near_pairs(points, areas)
+        on = (rings.source[ring] < strokes.source[line]) & shapely.contains(areas[ring], points[line])
+        shown[np.flatnonzero(lines)[line[on]]] = True
+    return shown
 
 
 def _behind_text(masks: Drawing, texts: Sequence[Text]) -> np.ndarray:

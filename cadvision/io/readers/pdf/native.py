@@ -6,7 +6,6 @@ A page has up to millions of points, and pypdfium2's typed pointers cost several
 import ctypes
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -48,10 +47,6 @@ def members(name: str, handles: np.ndarray, counts: np.ndarray) -> list[int]:
     """The members of all the objects, which the function gives by an object and an index."""
     row, place = expand(counts)
     return list(map(function(name), handles[row].tolist(), place.tolist()))
-
-
-def children(name: str, parent: int, count: int) -> np.ndarray:
-    return each(name, repeat(parent), range(count))
 
 
 def matrices(objects: Sequence[int]) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from dataclasses import dataclass
-from functools import reduce
+from functools import cache, reduce
 from itertools import repeat
 from typing import NamedTuple
 
@@ -13,10 +13,11 @@ import shapely
 from cadvision.geometry.plots.chains import areas_of
 from cadvision.io.readers.limits import check_nesting, check_size
 from cadvision.io.readers.pdf import native
-from cadvision.io.readers.pdf.limits import MAX_OBJECTS
+from cadvision.io.readers.pdf.limits import MAX_OBJECTS, MAX_SEGMENTS
 from cadvision.io.readers.pdf.paths import chains_of, closed
 from cadvision.structures.ragged import expand, groups
 
+_FORM = pdfium.raw.FPDF_PAGEOBJ_FORM
 NO_LAYER = "0"
 HIDDEN_KEY = "CadvisionHidden"
 """In the dictionary of a layer that does not show. PDFium tells its entries, but not its state."""
@@ -55,52 +56,51 @@ class Contents:
 
 
 def contents_of(page: pdfium.PdfPage, matrix: np.ndarray, box: tuple[float, ...]) -> Contents:
-    walk = _Walk(shapely.box(*box))
-    handle = native.address(page.raw)
-    objects = walk.level("Page", handle, matrix, 0, 0, 0)
-    return Contents(objects, list(walk.layers), np.array(walk.windows, object))
+    """All the forms of one depth are opened together, since a page may have one for every symbol."""
+    walk, zero = _Walk(shapely.box(*box)), np.zeros(1, np.int64)
+    parents = Objects(np.array([native.address(page.raw)]), zero, matrix[None], zero, zero)
+    levels: list[tuple[Objects, np.ndarray]] = []
+    while len(parents.handle):
+        check_nesting(len(levels))
+        levels.append(walk.members("FormObj" if levels else "Page", parents))
+        parents = levels[-1][0].take(levels[-1][0].kind == _FORM)
+    objects, owner = levels.pop()
+    for outer, outer_owner in reversed(levels):
+        is_form = outer.kind == _FORM
+        row = np.append(np.flatnonzero(~is_form), np.flatnonzero(is_form)[owner])
+        order = np.argsort(row, kind="stable")
+        objects = Objects(*map(np.concatenate, zip(outer.take(~is_form), objects))).take(order)
+        owner = outer_owner[row[order]]
+    return Contents(objects, list(walk.layers), walk.windows)
 
 
 class _Walk:
     def __init__(self, page: shapely.Geometry) -> None:
         self.layers = {NO_LAYER: 0}
-        self.windows = [page]
-        self.window_numbers: dict[tuple[int, bytes], int] = {}
+        self.windows = np.array([page], object)
         self.count = 0
 
-    def level(
-        self, kind: str, parent: int, matrix: np.ndarray, layer: int, window: int, depth: int
-    ) -> Objects:
-        """What the page or a form holds. The other arguments are what that passes on to its objects."""
-        check_nesting(depth)
-        count = max(native.function(f"{kind}_CountObjects")(parent), 0)
-        self.count += count
+    def members(self, kind: str, parents: Objects) -> tuple[Objects, np.ndarray]:
+        """What a page or some forms hold, and each object's row among them."""
+        counts = native.each(f"{kind}_CountObjects", parents.handle.tolist()).clip(0)
+        self.count += int(counts.sum())
         check_size(self.count, MAX_OBJECTS, "objects on a page")
-        handles = native.children(f"{kind}_GetObject", parent, count)
-        listed = handles.tolist()
-        objects = Objects(
+        listed, owner = native.members(f"{kind}_GetObject", parents.handle, counts), expand(counts)[0]
+        handles, outer = np.array(listed, np.int64), parents.take(owner)
+        return Objects(
             handles,
             native.each("PageObj_GetType", listed),
-            matrix @ native.matrices(listed),
-            self._layers(handles, layer),
-            self._windows(listed, matrix, window),
-        )
-        parts, done = [], 0
-        for row in np.flatnonzero(objects.kind == pdfium.raw.FPDF_PAGEOBJ_FORM).tolist():
-            own = objects.matrix[row], objects.layer[row], objects.window[row]
-            parts += [objects.take(np.arange(done, row)), self.level("FormObj", listed[row], *own, depth + 1)]
-            done = row + 1
-        return Objects(*map(np.concatenate, zip(*parts, objects.take(np.arange(done, count)))))
+            outer.matrix @ native.matrices(listed),
+            self._layers(handles, outer.layer),
+            self._windows(listed, outer),
+        ), owner
 
-    def _layers(self, handles: np.ndarray, outer: int) -> np.ndarray:
+    def _layers(self, handles: np.ndarray, outer: np.ndarray) -> np.ndarray:
         """The innermost layer of each object, unless any around it is hidden."""
-        layers = np.full(len(handles), outer)
-        if outer < 0:
-            return layers
-        counts = native.each("PageObj_CountMarks", handles.tolist()).clip(0)
-        marks, index = np.unique(native.members("PageObj_GetMark", handles, counts), return_inverse=True)
-        named = np.array([self._layer(mark) for mark in marks.tolist()], np.int64)[index]
-        row = expand(counts)[0]
+        counts = native.each("PageObj_CountMarks", handles.tolist()).clip(0) * (outer >= 0)
+        marks = native.members("PageObj_GetMark", handles, counts)
+        named = np.array(list(map(cache(self._layer), marks)), np.int64)
+        layers, row = outer.copy(), expand(counts)[0]
         layers[row[named > 0]] = named[named > 0]
         layers[row[named < 0]] = -1
         return layers
@@ -116,31 +116,30 @@ class _Walk:
             name = raw.decode("latin-1")
         return self.layers.setdefault(name, len(self.layers)) if name else 0
 
-    def _windows(self, handles: list[int], matrix: np.ndarray, outer: int) -> np.ndarray:
-        clips = native.each("PageObj_GetClipPath", handles)
+    def _windows(self, handles: list[int], outer: Objects) -> np.ndarray:
+        """Narrow the window of each object's form by each of its own clipping paths in turn."""
+        clips, windows = native.each("PageObj_GetClipPath", handles), outer.window.copy()
         counts = native.each("ClipPath_CountPaths", clips.tolist())
-        rows = np.flatnonzero(counts > 0)
-        clips, counts = clips[rows].tolist(), counts[rows].tolist()
-        # Objects under one clip share its points, so the address of the last path's first point names it.
-        names = native.each("ClipPath_GetPathSegment", clips, (count - 1 for count in counts), repeat(0))
-        windows = np.full(len(handles), outer)
-        for sharing in groups(names):
-            window = outer
-            for path in range(counts[sharing[0]]):
-                window = self._narrowed(window, clips[sharing[0]], path, matrix)
-            windows[rows[sharing]] = window
+        for path in range(counts.max(initial=0)):
+            rows = np.flatnonzero(counts > path)
+            # Objects under one clip share its points, so the address of the first names it.
+            names = native.each("ClipPath_GetPathSegment", clips[rows].tolist(), repeat(path), repeat(0))
+            _, first, index = np.unique(names + 1j * windows[rows], return_index=True, return_inverse=True)
+            areas = _clip_areas(clips[rows[first]], path, outer.matrix[rows[first]])
+            narrowed = shapely.intersection(self.windows[windows[rows[first]]], areas)
+            windows[rows] = len(self.windows) + index
+            self.windows = np.append(self.windows, narrowed)
         return windows
 
-    def _narrowed(self, window: int, clip: int, path: int, matrix: np.ndarray) -> int:
-        count = max(native.function("ClipPath_CountPathSegments")(clip, path), 0)
-        segments = native.each("ClipPath_GetPathSegment", repeat(clip), repeat(path), range(count)).tolist()
-        key = (
-            window,
-            native.outputs("PathSegment_GetPoint", segments, np.float32, 2).tobytes() + matrix.tobytes(),
-        )
-        if key not in self.window_numbers:
-            rings = areas_of(closed(chains_of(segments, np.array([count]), matrix[None])))
-            area = reduce(shapely.symmetric_difference, rings, shapely.Polygon())
-            self.window_numbers[key] = len(self.windows)
-            self.windows.append(shapely.intersection(self.windows[window], area))
-        return self.window_numbers[key]
+
+def _clip_areas(clips: np.ndarray, path: int, matrices: np.ndarray) -> np.ndarray:
+    """The shapely area inside the path of this index in each clip."""
+    counts = native.each("ClipPath_CountPathSegments", clips.tolist(), repeat(path)).clip(0)
+    check_size(int(counts.sum()), MAX_SEGMENTS, "segments on a page")
+    row, place = expand(counts)
+    segments = native.each("ClipPath_GetPathSegment", clips[row].tolist(), repeat(path), place.tolist())
+    rings = closed(chains_of(segments.tolist(), counts, matrices))
+    parts, areas = areas_of(rings), np.full(len(clips), shapely.Polygon())
+    for members in groups(rings.source):
+        areas[rings.source[members[0]]] = reduce(shapely.symmetric_difference, parts[members])
+    return areas
