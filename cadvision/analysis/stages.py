@@ -1,11 +1,12 @@
 """Importing this registers the built-in stages."""
 
 from cadvision.analysis import edits, measuring, outlining, scale, spotting, views
-from cadvision.analysis.takeoff import building, marks, openings, room_labels
+from cadvision.analysis.takeoff import building, joining, marks, openings, room_labels
 
 __all__ = [
     "building",
     "edits",
+    "joining",
     "marks",
     "measuring",
     "openings",

@@ -30,6 +30,9 @@ class ScheduleRow(NamedTuple):
 
 
 class WallTotal(NamedTuple):
+    """Curtain wall is summed whatever its thickness, which is given as 0."""
+
+    glazed: bool
     outer: bool
     thickness_m: float
     length_m: float
@@ -37,7 +40,7 @@ class WallTotal(NamedTuple):
 
     @property
     def kind(self) -> str:
-        return "outer wall" if self.outer else "inner wall"
+        return f"{'outer' if self.outer else 'inner'} {'curtain wall' if self.glazed else 'wall'}"
 
 
 @dataclass(frozen=True)
@@ -59,8 +62,8 @@ class TakeOff:
 
     @property
     def floor_area_m2(self) -> float:
-        """Net: the rooms, without the walls."""
-        return math.fsum(room.area_m2 for room in self.rooms)
+        """Net: the rooms, without walls, balconies and voids."""
+        return math.fsum(room.area_m2 for room in self.rooms if not room.outdoor)
 
     @property
     def schedule(self) -> list[ScheduleRow]:
@@ -80,13 +83,15 @@ class TakeOff:
 
     @property
     def wall_totals(self) -> list[WallTotal]:
-        """Outer walls, then inner ones, the thickest first."""
-        alike: dict[tuple[bool, float], list[Wall]] = defaultdict(list)
+        """Outer walls, then inner ones, the thickest first; then curtain walls."""
+        alike: dict[tuple[bool, bool, float], list[Wall]] = defaultdict(list)
         for wall in self.walls:
-            alike[wall.outer, round(wall.thickness_m, 3)].append(wall)
+            alike[wall.glazed, wall.outer, 0.0 if wall.glazed else round(wall.thickness_m, 3)].append(wall)
         return [
             WallTotal(*key, sum(wall.length_m for wall in walls), sum(wall.net_length_m for wall in walls))
-            for key, walls in sorted(alike.items(), key=lambda item: item[0], reverse=True)
+            for key, walls in sorted(
+                alike.items(), key=lambda item: (not item[0][0], *item[0][1:]), reverse=True
+            )
         ]
 
 

@@ -184,7 +184,7 @@ def test_names_stay_plain_text_in_every_format(tmp_path):
     [
         Drawing.from_lines(np.zeros((0, 2, 2))),
         Drawing.from_lines([[[0, 0], [0, 1]]], label=1, symbol=7, layer_names=["a\x00\nb"]),
-        Drawing.from_lines([[[1e9, 0], [1e9 + 1, 0]]] * 50 + [[[0, 0], [1, 1]]], label=33),
+        Drawing.from_lines([[[1e9, y], [1e9 + 1, y]] for y in range(50)] + [[[0, 0], [1, 1]]], label=33),
         Drawing.from_arrays([[0, 0], [1, -1], [0, 0]], [3], math.tau, label=1, symbol=0),
     ],
     ids=["empty", "one line", "a stray", "circle seen edge on"],

@@ -9,16 +9,17 @@ import shapely
 from cadvision.analysis.request import Request
 from cadvision.analysis.takeoff.centre_lines import Run, centre_lines
 from cadvision.analysis.takeoff.doorways import NARROWEST_DOORWAY, find_doorways
-from cadvision.analysis.takeoff.floor import OPENINGS, Floor, as_complex, as_lines, as_pairs, floors_of
-from cadvision.analysis.takeoff.jambs import Gap, ink_of, plugs
+from cadvision.analysis.takeoff.floor import Floor, as_complex, as_lines, as_pairs, floors_of
+from cadvision.analysis.takeoff.jambs import Gap, plugs
 from cadvision.analysis.takeoff.masonry import HAIR, closed, masonry_of, sealed, without_cavities
 from cadvision.analysis.takeoff.outline import least_of_each, polygons_in
-from cadvision.analysis.takeoff.rooms import Spaces, cells_beside, find_spaces
+from cadvision.analysis.takeoff.rooms import Spaces, cells_beside, find_spaces, points_beside
 from cadvision.geometry.symbols import with_places
 from cadvision.registry import STAGES
 from cadvision.structures.building import Opening, Room, Wall
 from cadvision.structures.plan import Plan
 from cadvision.structures.ragged import groups
+from cadvision.structures.roles import OPENINGS
 
 _LEAST_BUILDING_M2 = 4.0
 _SEAM = 0.2
@@ -45,11 +46,11 @@ def _with_floor(plan: Plan, floor: Floor) -> Plan:
     windows = {key: gap for key, gap in in_walls.items() if floor.role[floor.symbols[key][0]] == "window"}
     doors = [gap for key, gap in in_walls.items() if key not in windows]
 
-    masonry = masonry_of(floor)
+    masonry, on_floors = masonry_of(floor), np.hstack([floor.contents, points_beside(doors, 0.25)])
     solid = shapely.union_all([masonry, *plugs(doors), *_window_plugs(floor, windows)])
-    solid = without_cavities(_attached(sealed(solid, _SEAM), masonry), floor)
+    solid = without_cavities(_attached(sealed(solid, _SEAM), masonry), on_floors)
     breaks = find_doorways(solid, doors, list(windows.values()))
-    solid = without_cavities(shapely.union_all([solid, *plugs(breaks)]), floor)
+    solid = without_cavities(shapely.union_all([solid, *plugs(breaks)]), on_floors)
     solid = _of_buildings(solid, list(in_walls.values()))
     doorways = [gap for gap in breaks if gap.width >= NARROWEST_DOORWAY]
     spaces = find_spaces(solid, [*doors, *doorways], list(windows.values()), floor)
@@ -91,16 +92,12 @@ def _window_plugs(floor: Floor, windows: dict[int, Gap]) -> np.ndarray:
     shapes, bay = plugs(list(windows.values())), floor.named("bay")
     for index, (symbol, gap) in enumerate(windows.items()):
         pieces = floor.pieces[floor.symbols[symbol]]
-        if bay[floor.symbols[symbol][0]] or np.abs(ink_of(pieces) - (gap.start + gap.end) / 2).min() < 0.04:
+        if bay[floor.symbols[symbol][0]] or np.abs(np.diff(pieces)).max() > max(gap.width / 2, gap.thickness):
             continue
-        shape = closed(pieces)
+        shape, jambs = closed(pieces), shapely.points(as_pairs(gap[:2]))
         slender = shape.area < 1.3 * (gap.thickness + 2 * HAIR) * shape.length / 2
-        if (
-            slender
-            and shape.area < 0.85 * shape.convex_hull.area
-            and shape.geom_type == "Polygon"
-            and shapely.dwithin(shape, shapely.points(as_pairs(gap[:2])), _SEAM / 2).all()
-        ):
+        bent = shape.geom_type == "Polygon" and shape.area < 0.9 * shape.convex_hull.area
+        if slender and bent and shapely.dwithin(shape, jambs, _SEAM).all():
             shapes[index] = shape
     return shapes
 

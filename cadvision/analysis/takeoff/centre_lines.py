@@ -136,6 +136,7 @@ def _joined(runs: list[Run], walls: Outline) -> list[Run]:
     tips = np.array([run.points[[0, -1]] for run in runs]).ravel()
     heading = np.exp(1j * np.angle(tips - np.array([run.points[[1, -2]] for run in runs]).ravel()))
     room = walls.cast(tips - HAIR * heading, heading, _LONGEST_PIER)[0] - HAIR
+    room[~shapely.contains_xy(walls.solid, *as_pairs(tips - HAIR * heading).T)] = HAIR
     rays = np.stack([tips - HAIR * heading, tips + (room + HAIR) * heading], 1)
     targets = np.vstack([rays, *(np.stack([run.points[:-1], run.points[1:]], 1) for run in runs)])
     counts = [len(run.points) - 1 for run in runs]

@@ -8,36 +8,13 @@ from typing import Any
 import numpy as np
 import shapely
 
-from cadvision.structures.classes import ClassTable
 from cadvision.structures.plan import Plan
 from cadvision.structures.ragged import groups
-from cadvision.structures.sheet import Text
+from cadvision.structures.roles import roles_of
 from cadvision.structures.view import View
 
 _CURVE = 0.004
 """Metres by which a chord may stray from its arc."""
-_ROLES = dict(
-    wall=(False, r"walls?"),
-    door=(True, r"doors?"),
-    window=(True, r"windows?"),
-    doorway=(True, r"opening symbol"),
-)
-"""For each role, whether its classes are things, and the words that their names end in."""
-OPENINGS = ("door", "window", "doorway")
-
-
-def roles_of(classes: ClassTable) -> np.ndarray:
-    """Each label's role or "", with a last entry for ``IGNORE``. A "wall light" is no wall."""
-
-    def role(name: str, thing: bool) -> str:
-        fitting = (
-            key
-            for key, (counted, words) in _ROLES.items()
-            if counted == thing and re.search(rf"(?i)(?:^|[\s_-]){words}$", name)
-        )
-        return next(fitting, "")
-
-    return np.array([*(role(entry.name, entry.thing) for entry in classes.entries), ""])
 
 
 class Floor:
@@ -51,8 +28,7 @@ class Floor:
     def __init__(self, plan: Plan, view: View) -> None:
         self.view, self.unit = view, plan.scale_of(view).metres_per_unit
         self.origin, self.y_down = np.array(view.box[:2]), plan.drawing.y_down
-        self.on_paper = plan.sheet.paper is not None
-        self._texts = plan.sheet.texts
+        self.sheet, self.on_paper = plan.sheet, plan.sheet.paper is not None
         drawing = plan.drawing.take(plan.rows_of(view))
         ends, owner = drawing.segments(_CURVE / self.unit)
         pieces = self.to_metres(ends)
@@ -82,19 +58,9 @@ class Floor:
 
     @cached_property
     def contents(self) -> np.ndarray:
-        """Points that show a place to be floor and not wall: the middles of symbols, windows apart."""
-        rows = [rows for rows in self.symbols.values() if self.role[rows[0]] != "window"]
-        return shapely.points(as_pairs([self.pieces[own].mean() for own in rows]))
-
-    @cached_property
-    def texts(self) -> list[Text]:
-        """Those in the view, in metres."""
-        x0, y0, x1, y1 = self.view.box
-        return [
-            text._replace(centre=tuple(as_pairs(self.to_metres(text.centre))), height=text.height * self.unit)
-            for text in self._texts
-            if x0 <= text.centre[0] <= x1 and y0 <= text.centre[1] <= y1
-        ]
+        """Points that show a place to be floor and not wall: those of furniture and fixtures."""
+        middles = self.pieces[(self.symbol >= 0) & (self.role == "")].mean(1)
+        return shapely.points(as_pairs(middles[np.unique((2 * middles).round(), return_index=True)[1]]))
 
 
 def floors_of(plan: Plan) -> Iterator[Floor]:

@@ -27,20 +27,29 @@ _FLAT = 0.45
 """A symbol that is no deeper than this lies in its wall, and does not swing out of it."""
 _THIN = 0.1
 """The thickness of a wall that is all opening."""
+SLENDER = 0.025
+"""Area over perimeter squared, below which a door is a leaf alone."""
 _DIRECTIONS = 4
 _SAMPLE, _ASKEW = 0.04, np.radians(3)
 # What each kind of evidence adds to a placement's score. A jamb that fits adds 1.
 _WALL_END, _UNBROKEN, _SPAN, _BREADTH, _SQUARE = 0.6, 1.7, 1.5, 1.0, 0.8
-_OPEN_LEAF, _ASIDE_A_METRE = 0.7, 3.0
+_OPEN_LEAF, _CUT_SWING, _ASIDE_A_METRE = 0.8, 1.0, 3.0
+_BEST_EVIDENCE = 2 + 2 * _WALL_END + _SPAN
 
 
 class Gap(NamedTuple):
-    """``start`` and ``end`` are on the wall's centre line. ``held`` counts the ends that are at a wall."""
+    """``start`` and ``end`` are on the wall's centre line.
+
+    Attributes:
+        held: How many of them are at a wall.
+        unbroken: Whether the wall's lines run on across it.
+    """
 
     start: complex
     end: complex
     thickness: float
     held: int = 2
+    unbroken: bool = False
 
     @property
     def width(self) -> float:
@@ -61,6 +70,7 @@ class _Face(NamedTuple):
     low: float
     high: float
     end: bool
+    squareness: float
 
 
 class _Placement(NamedTuple):
@@ -82,19 +92,22 @@ def find_gap(pieces: np.ndarray, hinged: bool, walls: Outline, lines: shapely.ST
     """For the symbol that is drawn with ``pieces``. ``lines`` holds the walls' own pieces."""
     ink = ink_of(pieces)
     hull = shapely.convex_hull(shapely.multipoints(as_pairs(pieces.ravel())))
-    leaf = float(np.abs(pieces[:, 1] - pieces[:, 0]).max()) if hinged else 0.0
+    bare = hinged and hull.area < SLENDER * hull.length**2
+    leaf = float(np.abs(pieces[:, 1] - pieces[:, 0]).max()) * bare
     near = walls.tree.query(hull, "dwithin", max(_REACH, min(leaf, 1.3) + 0.1))
     directions = _directions(pieces, hull, walls, near)
     broadest = max(np.ptp((ink / direction).real) for direction in directions)
-    options = []
+    options: list[tuple[float, Gap, _Placement, complex]] = []
     for direction in directions:
         turned = ink / direction
         square = np.abs(np.angle((walls.heading[near] / direction) ** 4)) < 4 * _ASKEW
         prior = _BREADTH * np.ptp(turned.real) / broadest + _SQUARE * min(
             walls.length[near][square].sum() / 2, 1
         )
+        if options and prior + _BEST_EVIDENCE < max(option[0] for option in options):
+            continue
         for placement in _placements(turned, leaf, walls, near, direction):
-            options.append((*_judged(placement, turned, leaf, prior), placement, direction))
+            options.append((*_judged(placement, turned, hinged, leaf, prior), placement, direction))
     _, gap, placement, direction = max(options, key=lambda option: option[0])
     drawn = lines.geometries[lines.query(hull, "dwithin", _REACH)]
     gap = _at_jamb_lines(
@@ -140,13 +153,14 @@ def _placements(
     start, end = walls.start[near] / direction, walls.end[near] / direction
     heading, x = walls.heading[near] / direction, (start.real + end.real) / 2
     low, high = np.minimum(start.imag, end.imag), np.maximum(start.imag, end.imag)
+    length = walls.length[near]
     beside = (high > y0 - _REACH) & (low < y1 + _REACH)
     juts = np.stack([walls.turn[walls.before[near]], walls.turn[near]], 1) > 0.1
     reach, inside = max(_REACH, leaf - (x1 - x0) + 0.2), max(0.4 * (x1 - x0), 0.08)
     lefts = beside & (heading.imag > 0.7) & (x > x0 - reach) & (x < x0 + inside)
     rights = beside & (heading.imag < -0.7) & (x < x1 + reach) & (x > x1 - inside)
-    left = _faces(x[lefts] - HAIR, low[lefts], high[lefts], juts[lefts])
-    right = _faces(x[rights] + HAIR, low[rights], high[rights], juts[rights, ::-1])
+    left = _faces(x[lefts] - HAIR, low[lefts], high[lefts], length[lefts], juts[lefts])
+    right = _faces(x[rights] + HAIR, low[rights], high[rights], length[rights], juts[rights, ::-1])
 
     own = [(y0, y1)] if y1 - y0 <= _FLAT else [(y0, y0 + _THIN), (y1 - _THIN, y1)]
     yield from (_Placement(None, None, *band) for band in own)
@@ -177,7 +191,9 @@ def _placements(
             yield _Placement(None, None, bottom + HAIR, tops.min() - HAIR, unbroken=True)
 
 
-def _faces(x: np.ndarray, low: np.ndarray, high: np.ndarray, juts: np.ndarray) -> list[_Face]:
+def _faces(
+    x: np.ndarray, low: np.ndarray, high: np.ndarray, length: np.ndarray, juts: np.ndarray
+) -> list[_Face]:
     """Edges that follow each other in small steps make one face."""
     runs: list[list[int]] = []
     short = high - low < _LONGEST_STEP
@@ -197,12 +213,16 @@ def _faces(x: np.ndarray, low: np.ndarray, high: np.ndarray, juts: np.ndarray) -
             low[run[0]] + HAIR,
             max(high[run[-1]] - HAIR, low[run[0]] + HAIR),
             bool(juts[run[0], 0] and juts[run[-1], 1] and high[run[-1]] - low[run[0]] < THICKEST_WALL),
+            ((high - low)[run].sum() / length[run].sum()) ** 2,
         )
         for run in runs
     ]
 
 
-def _judged(placement: _Placement, ink: np.ndarray, leaf: float, prior: float) -> tuple[float, Gap]:
+def _judged(
+    placement: _Placement, ink: np.ndarray, hinged: bool, leaf: float, prior: float
+) -> tuple[float, Gap]:
+    """``leaf`` is the length of a leaf that is drawn without its swing, or 0."""
     left, right, low, high, unbroken = placement
     outside = np.maximum(low - ink.imag, ink.imag - high).clip(0)
     aside = outside.min()
@@ -212,26 +232,30 @@ def _judged(placement: _Placement, ink: np.ndarray, leaf: float, prior: float) -
     within = ink.real[outside <= aside + 0.01]
     if span < 0.6:  # a swing that stops short of the wall
         x0, x1 = ink.real.min(), ink.real.max()
-    elif not leaf and np.ptp(within) > 0.7 * whole:  # without its sill
+    elif not hinged and np.ptp(within) > 0.7 * whole:  # without its sill
         x0, x1 = within.min(), within.max()
     jambs = [
         x if face is None else min(face.steps, key=lambda step: abs(step - x))
         for face, x in ((left, x0), (right, x1))
     ]
     fits = [
-        np.exp(-(((jamb - x) / _FIT) ** 2)) * bool(face)
+        face.squareness * np.exp(-(((jamb - x) / _FIT) ** 2)) if face else 0.0
         for face, jamb, x in zip((left, right), jambs, (x0, x1))
     ]
     ends = [bool(face and face.end) for face in (left, right)]
     score = sum(fit + _WALL_END * end * (0.3 + 0.7 * fit) for fit, end in zip(fits, ends))
-    score += _UNBROKEN * unbroken + _SPAN * span + prior
-    if leaf and left and right and any(ends):  # a leaf that is drawn without its swing
+    score += (_UNBROKEN - 0.5 * hinged) * unbroken + _SPAN * span + prior
+    if leaf and left and right and any(ends):
         hinge = min(abs(close.min() - jambs[0]), abs(close.max() - jambs[1]))
         fit = np.exp(-((jambs[1] - jambs[0] - leaf - 0.03) ** 2 + hinge**2) / _FIT**2)
         score = max(score, fit * (1.4 + _SPAN + _BREADTH + _SQUARE) + _WALL_END * sum(ends))
-    if leaf and np.ptp(ink.imag) > _FLAT:  # An open leaf is inked from end to end, and a doorway seldom is.
+    if (
+        hinged and not leaf and np.ptp(ink.imag) > _FLAT
+    ):  # An open leaf is inked from end to end, and a doorway seldom is.
         base = ink.real[outside <= aside + 0.06]
         score -= _OPEN_LEAF * len(np.unique(np.minimum((base - ink.real.min()) * 8 // whole, 7))) / 8
+        lesser, greater = sorted([low - ink.imag.min(), ink.imag.max() - high])
+        score -= _CUT_SWING * (0.1 < lesser < 0.6 * greater)
     score -= _ASIDE_A_METRE * max(aside - 0.03, 0) + 0.5 * max(high - low - 0.5, 0)
 
     middles = [(low + high) / 2] * 2
@@ -239,4 +263,6 @@ def _judged(placement: _Placement, ink: np.ndarray, leaf: float, prior: float) -
         middles = [(face.low + face.high) / 2 for face in (left, right)]
     start, end = (complex(x, y) for x, y in zip(jambs, middles))
     held = 2 if unbroken else bool(left) + bool(right)
-    return (score if end.real - start.real > 0.1 else score - 10), Gap(start, end, max(high - low, 0), held)
+    return (score if end.real - start.real > 0.1 else score - 10), Gap(
+        start, end, max(high - low, 0), held, unbroken
+    )

@@ -9,14 +9,14 @@ import numpy as np
 import shapely
 
 from cadvision.analysis.request import Request
-from cadvision.analysis.takeoff.floor import roles_of
 from cadvision.geometry.symbols import with_places
 from cadvision.registry import STAGES
 from cadvision.structures.plan import Plan
+from cadvision.structures.roles import roles_of
 from cadvision.structures.sheet import Text
 
 _CODE = r"[-. ]?\d{1,4}(?:[-.]\d{1,2})?[A-Za-zА-я]?"
-_MARKS = dict(
+MARKS = dict(
     door=re.compile(rf"(?:[A-Z]{{0,2}}[DM]|D[A-Z]|P[A-Z]?|T|Д[А-Я]?|[A-Z]M[甲乙丙]){_CODE}"),
     window=re.compile(rf"(?:[A-Z]?[WC]|W[A-Z]|V[A-Z]?|[FJ]|О[А-Я]?|OK){_CODE}"),
 )
@@ -54,7 +54,7 @@ def _attributes(plan: Plan, first: np.ndarray, texts: list[Text]) -> Iterator[tu
     """Of the block that an opening is drawn by, or of one around it. They come before every tag."""
     held: dict[int, int] = {}
     for index, text in enumerate(texts):
-        lettered = any(pattern.fullmatch(text.text) for pattern in _MARKS.values())
+        lettered = any(pattern.fullmatch(text.text) for pattern in MARKS.values())
         if text.tag and (lettered or _MARK_ATTRIBUTE.search(text.tag)):
             held.setdefault(text.insert, index)
     for opening, insert in enumerate(plan.drawing.insert[first].tolist()):
@@ -77,7 +77,7 @@ def _tags(plan: Plan, first: np.ndarray, texts: list[Text]) -> Iterator[tuple[fl
     ) / 2
     for metres, own, index in zip((apart * unit[opening]).tolist(), opening.tolist(), text.tolist()):
         found = texts[index]
-        kinds = [kind for kind, pattern in _MARKS.items() if pattern.fullmatch(found.text)]
+        kinds = [kind for kind, pattern in MARKS.items() if pattern.fullmatch(found.text)]
         if kinds and (cost := metres + _OTHER_KIND * (roles[own] not in kinds)) < _REACH:
             yield cost, own, index
         elif found.insert >= 0 and _NUMBER.fullmatch(found.text) and metres < _NUMBER_REACH:

@@ -1,18 +1,24 @@
 """The area that walls cover, from whatever lines they are drawn with."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 import shapely
 
-from cadvision.analysis.takeoff.floor import OPENINGS, Floor, as_lines, as_pairs
+from cadvision.analysis.takeoff.floor import Floor, as_lines, as_pairs
 from cadvision.analysis.takeoff.missed import (
     TOUCH,
     columns,
     hatched_bands,
     loose_ends,
     missing_faces,
+    missing_spans,
     rest_of_outlines,
 )
 from cadvision.analysis.takeoff.outline import grown, hollows_in, polygons_in, weighted_median
+from cadvision.structures.classes import BACKGROUND
+from cadvision.structures.roles import OPENINGS
+from cadvision.structures.sheet import Sheet
 
 HAIR = 0.01
 """Every solid is this much larger all round than what is drawn, so that a single line has two faces."""
@@ -23,27 +29,45 @@ THICKEST_CAVITY = 0.9
 _LEAST_CUPBOARD_M2, _LONGEST_CUPBOARD = 0.5, 4.5
 _HEAVY_STROKE, _WIDEST_PEN = 0.035, 0.09
 """A stroke is as thick as its wall from the first width on if it stands alone, and from the second always."""
-_SHORTEST_STRAY = 0.4
+_SHORTEST_STRAY, _SHORTEST_AXIS = 0.4, 2.0
+
+
+_known: WeakKeyDictionary[Sheet, dict[int, tuple[int, shapely.Geometry]]] = WeakKeyDictionary()
+"""For each view of a living sheet, a hash of its lines and their roles, and its masonry."""
 
 
 def masonry_of(floor: Floor) -> shapely.Geometry:
-    """With a gap at each opening that the wall's lines are broken for."""
+    """With a gap at each opening that the wall's lines are broken for. Three stages ask for it."""
+    inputs = (floor.pieces, floor.role, floor.label == BACKGROUND, floor.symbol < 0)
+    key, views = hash(tuple(array.tobytes() for array in inputs)), _known.setdefault(floor.sheet, {})
+    if floor.view.id not in views or views[floor.view.id][0] != key:
+        views[floor.view.id] = key, _masonry(floor)
+    return views[floor.view.id][1]
+
+
+def _masonry(floor: Floor) -> shapely.Geometry:
     is_wall = floor.role == "wall"
     if not is_wall.any():
         return shapely.Polygon()
     is_wall |= rest_of_outlines(floor, is_wall)
-    is_wall |= missing_faces(floor, is_wall)
+    light = _is_light(floor, is_wall)
+    is_wall |= missing_faces(floor, is_wall, ~light) | missing_spans(floor, is_wall, ~light)
     bands = hatched_bands(floor, is_wall)
     solid = closed(floor.pieces[is_wall], bands)
-    if (stray := _strays(floor, is_wall, solid, bands)).any():
+    if (stray := _strays(floor, is_wall, light, solid, bands)).any():
         is_wall &= ~stray
         solid = closed(floor.pieces[is_wall], bands)
-    solid = without_cavities(solid, floor)
-    added = [
-        *_strokes(floor.pieces[is_wall], floor.width[is_wall], solid),
-        *grown(columns(floor, is_wall), HAIR),
-    ]
-    return without_cavities(sealed(shapely.union_all([solid, *added]), CRACK / 2), floor)
+    solid = without_cavities(solid, floor.contents)
+    strokes = _strokes(floor.pieces[is_wall], floor.width[is_wall], solid)
+    solid = shapely.union_all([solid, *strokes, *grown(columns(floor, is_wall), HAIR)])
+    return without_cavities(sealed(solid, CRACK / 2), floor.contents)
+
+
+def _is_light(floor: Floor, is_wall: np.ndarray) -> np.ndarray:
+    """Whether each piece is drawn with a much finer pen than most walls are, on paper."""
+    length = np.abs(np.diff(floor.pieces[is_wall]))[:, 0]
+    pen = weighted_median(np.where(floor.filled, np.inf, floor.width)[is_wall], length, 0.6)
+    return floor.on_paper & ~floor.filled & (floor.width < min(0.6 * pen, _HEAVY_STROKE))
 
 
 def closed(pieces: np.ndarray, areas: np.ndarray | tuple = ()) -> shapely.Geometry:
@@ -59,8 +83,12 @@ def sealed(solid: shapely.Geometry, crack: float) -> shapely.Geometry:
     return shapely.union(solid, grown(grown(solid, crack / 2), -crack / 2))
 
 
-def without_cavities(solid: shapely.Geometry, floor: Floor) -> shapely.Geometry:
-    """A cavity lies between bare lines. As narrow a space between whole walls is a cupboard or a shaft."""
+def without_cavities(solid: shapely.Geometry, on_floors: np.ndarray) -> shapely.Geometry:
+    """A cavity lies between bare lines. As narrow a space between whole walls is a cupboard or a shaft.
+
+    Args:
+        on_floors: Points that lie in no wall.
+    """
     hollows = hollows_in(solid)
     hollows = hollows[is_narrow(hollows, THICKEST_CAVITY)]
     fill = (shapely.area(hollows) < _LEAST_CUPBOARD_M2) | is_narrow(hollows, CRACK)
@@ -72,7 +100,7 @@ def without_cavities(solid: shapely.Geometry, floor: Floor) -> shapely.Geometry:
     fill[rows] = (walled < 0.6) | (
         is_narrow(hollows[rows], 0.7) & (shapely.length(around) > 2 * _LONGEST_CUPBOARD)
     )
-    fill[rows[shapely.STRtree(floor.contents).query(grown(hollows[rows], -0.1), "contains")[0]]] = False
+    fill[rows[shapely.STRtree(on_floors).query(grown(hollows[rows], -0.1), "contains")[0]]] = False
     filled = shapely.union_all([solid, *hollows[fill]]) if fill.any() else solid
     return shapely.MultiPolygon(list(polygons_in(shapely.simplify(filled, 0.6 * HAIR))))
 
@@ -85,16 +113,18 @@ def is_narrow(shapes: np.ndarray, width: float) -> np.ndarray:
     return narrow
 
 
-def _is_lone(pieces: np.ndarray, solid: shapely.Geometry) -> np.ndarray:
-    """Whether a line has solid on neither side for most of its length."""
+def _is_lone(pieces: np.ndarray, solid: shapely.Geometry, share: float = 0.5) -> np.ndarray:
+    """Whether a line has solid on neither side for over this share of its length."""
     step = pieces[:, 1] - pieces[:, 0]
     along = pieces[:, :1] + step[:, None] * np.linspace(0.1, 0.9, 5)
     sides = along[..., None] + (2.5j * HAIR * step / np.abs(step))[:, None, None] * [-1, 1]
     shapely.prepare(solid)
-    return shapely.contains_xy(solid, sides.real, sides.imag).any(2).mean(1) < 0.5
+    return shapely.contains_xy(solid, sides.real, sides.imag).any(2).mean(1) < 1 - share
 
 
-def _strays(floor: Floor, is_wall: np.ndarray, solid: shapely.Geometry, bands: np.ndarray) -> np.ndarray:
+def _strays(
+    floor: Floor, is_wall: np.ndarray, light: np.ndarray, solid: shapely.Geometry, bands: np.ndarray
+) -> np.ndarray:
     """Among walls that have two faces, a lone line that leads nowhere or is lightly drawn is no wall."""
     rows, stray = np.flatnonzero(is_wall), np.zeros(len(is_wall), bool)
     pieces, width, filled = floor.pieces[rows], floor.width[rows], floor.filled[rows]
@@ -102,11 +132,13 @@ def _strays(floor: Floor, is_wall: np.ndarray, solid: shapely.Geometry, bands: n
     lone = _is_lone(pieces, solid)
     if length[lone].sum() > 0.45 * length.sum():
         return stray
-    if floor.on_paper:
-        pen = weighted_median(np.where(filled, np.inf, width)[~lone], length[~lone])
-        light = ~filled & (width < min(0.6 * pen, _HEAVY_STROKE))
-        if light.any():
-            stray[rows[light]] = _is_lone(pieces[light], closed(pieces[light], bands))
+    if (fine := light[rows]).any():
+        stray[rows[fine]] = _is_lone(pieces[fine], closed(pieces[fine], bands))
+    # A section's line or an axis may run beside a wall, but it goes through others and out into the open.
+    partly = np.flatnonzero(~lone & (length > _SHORTEST_AXIS) & _is_lone(pieces, solid, 0.1))
+    trimmed = pieces[partly] + np.diff(pieces[partly]) / length[partly, None] * [CRACK, -CRACK]
+    crossed = shapely.STRtree(as_lines(pieces)).query(as_lines(trimmed), "crosses")[0]
+    lone[partly] = np.bincount(crossed, minlength=len(partly)) > 2
     lone &= (length > _SHORTEST_STRAY) & (width < _WIDEST_PEN) & ~filled
     is_opening = np.isin(floor.role, OPENINGS)
     loose = loose_ends(pieces[lone].ravel(), floor.pieces[(is_wall & ~stray) | is_opening]).reshape(-1, 2)

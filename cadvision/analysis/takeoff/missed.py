@@ -6,16 +6,17 @@ from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
-from cadvision.analysis.takeoff.floor import OPENINGS, Floor, as_lines, as_pairs
+from cadvision.analysis.takeoff.floor import Floor, as_lines, as_pairs
 from cadvision.analysis.takeoff.outline import least_of_each, polygons_in
 from cadvision.geometry.groups import components, dense_ids
 from cadvision.structures.classes import BACKGROUND
+from cadvision.structures.roles import OPENINGS
 
 TOUCH = 0.04
 """Lines that come this close meet."""
 _WALL_SHARE = 0.3
 """An outline of a solid area is wall all round if this much of it is."""
-_LONGEST_DETOUR = 6.0
+_LONGEST_DETOUR = 7.0
 """Of a missing face: one for each piece, and a tenth for each metre."""
 _COLUMN_SIDES = 0.15, 1.3
 _HATCH_STROKE, _HATCH_SPACING, _LEAST_HATCH = (0.07, 0.8), 0.3, 0.6
@@ -31,11 +32,11 @@ def rest_of_outlines(floor: Floor, is_wall: np.ndarray) -> np.ndarray:
     return found & ~np.isin(floor.role, OPENINGS)
 
 
-def missing_faces(floor: Floor, is_wall: np.ndarray) -> np.ndarray:
+def missing_faces(floor: Floor, is_wall: np.ndarray, eligible: np.ndarray) -> np.ndarray:
     """The shortest run of other lines from each loose end of a wall's line to another."""
     fabric, found = is_wall | np.isin(floor.role, OPENINGS), np.zeros(len(is_wall), bool)
     loose = loose_ends(floor.pieces[is_wall].ravel(), floor.pieces[fabric])
-    rows = np.flatnonzero(~fabric)
+    rows = np.flatnonzero(eligible & ~fabric)
     if loose.sum() < 2 or not len(rows):
         return found
     pieces = floor.pieces[rows]
@@ -61,6 +62,24 @@ def missing_faces(floor: Floor, is_wall: np.ndarray) -> np.ndarray:
         low, high = np.sort([joint, before[joint]], axis=0)
         found[rows[first[np.searchsorted(links, low * len(places) + high)]]] = True
         joint = before[joint].astype(np.int64)
+    return found
+
+
+def missing_spans(floor: Floor, is_wall: np.ndarray, eligible: np.ndarray) -> np.ndarray:
+    """Lines of no class from one wall's line to another, on which further ones end."""
+    walls, found = floor.pieces[is_wall], np.zeros(len(is_wall), bool)
+    rows = np.flatnonzero(
+        eligible & (floor.label == BACKGROUND) & (np.abs(np.diff(floor.pieces)[:, 0]) > _COLUMN_SIDES[1])
+    )
+    loose = walls.ravel()[loose_ends(walls.ravel(), floor.pieces[is_wall | np.isin(floor.role, OPENINGS)])]
+    on_it = shapely.STRtree(shapely.points(as_pairs(loose))).query(
+        as_lines(floor.pieces[rows]), "dwithin", TOUCH / 2
+    )
+    rows = rows[np.bincount(on_it[0], minlength=len(rows)) > 1]
+    met = shapely.STRtree(as_lines(walls)).query(
+        shapely.points(as_pairs(floor.pieces[rows].ravel())), "dwithin", TOUCH
+    )
+    found[rows] = np.isin(np.arange(2 * len(rows)), met[0]).reshape(-1, 2).all(1)
     return found
 
 
@@ -121,7 +140,7 @@ def columns(floor: Floor, is_wall: np.ndarray) -> np.ndarray:
     rim = shapely.dwithin(shapely.boundary(hulls)[shape], shapely.points(as_pairs(pieces.mean(1))), 0.01)
     hulls = hulls[np.bincount(shape, rim * np.abs(pieces[:, 1] - pieces[:, 0]), len(hulls)) > 0.9 * around]
     ends = shapely.points(as_pairs(np.unique(floor.pieces[is_wall].round(2))))
-    hull, _ = shapely.STRtree(ends).query(hulls, "dwithin", TOUCH / 2)
+    hull, _ = shapely.STRtree(ends).query(shapely.boundary(hulls), "dwithin", TOUCH / 2)
     return hulls[np.bincount(hull, minlength=len(hulls)) > 1]
 
 

@@ -66,10 +66,10 @@ def least_of_each(group: np.ndarray, value: np.ndarray) -> np.ndarray:
     return order[np.diff(group[order], prepend=-1) > 0]
 
 
-def weighted_median(values: np.ndarray, weights: np.ndarray) -> float:
+def weighted_median(values: np.ndarray, weights: np.ndarray, share: float = 0.5) -> float:
     order = np.argsort(values)
     reached = weights[order].cumsum()
-    return float(values[order[np.searchsorted(reached, reached[-1] / 2)]])
+    return float(values[order[np.searchsorted(reached, share * reached[-1])]])
 
 
 def polygons_in(shape: shapely.Geometry | np.ndarray) -> np.ndarray:

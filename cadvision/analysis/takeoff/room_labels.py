@@ -9,7 +9,14 @@ from scipy.spatial import KDTree
 
 from cadvision.analysis.request import Request
 from cadvision.analysis.takeoff.floor import as_complex
-from cadvision.analysis.takeoff.room_words import ROOM_NUMBER, could_name, is_a_room, is_wide, split_area
+from cadvision.analysis.takeoff.room_words import (
+    ROOM_NUMBER,
+    could_name,
+    is_a_room,
+    is_outdoors,
+    is_wide,
+    split_area,
+)
 from cadvision.geometry.groups import components
 from cadvision.io.writers.text import Wording
 from cadvision.registry import STAGES
@@ -63,7 +70,8 @@ def _labelled(room: Room, texts: Sequence[Text], marks: set[str], y_down: bool, 
     number = next((number for *_, number in chosen if number), "")
     # Several areas are the parts of an open plan, unless one of them is the whole.
     printed = min([sum(areas), *areas], key=lambda area: abs(area - room.area_m2)) if areas else None
-    return replace(room, name=" / ".join(names), number=number, printed_area_m2=printed)
+    outdoor = all(map(is_outdoors, names)) if any(map(is_a_room, names)) else room.outdoor
+    return replace(room, name=" / ".join(names), number=number, printed_area_m2=printed, outdoor=outdoor)
 
 
 def _labels(texts: Sequence[Text], y_down: bool) -> list[list[Text]]:

@@ -21,15 +21,19 @@ _ROOMS = re.compile(
     # Whole words, then beginnings of words, then parts of words; in lower case and without accents.
     r"\b(?:w\.? ?c|w\.?i\.?c|den|gym|lab|bar|spa|bad|sdb|sde|ch|degt|dgt|pdr|mech|elec|hol|hal|ar|bed|sas)\b"
     r"|\b(?:bath|kitch|living|dining|lounge|hall|lobby|foyer|entr|corridor|passage|office|stor|closet|pantry"
-    r"|laundry|utility|garage|toilet|shower|study|studio|librar|stair|lift|elevator|balcon|terra[csz]|porch"
-    r"|patio|veranda|deck|suite|ensuite|master|guest|family|reception|meeting|conference|class|shop|plant"
-    r"|server|archiv|dress|wardrobe|nursery|canteen|cafe|restaurant|ward\b|landing|vestib|loggia|powder"
+    r"|laundry|utility|garage|toilet|shower|study|studio|librar|stair|lift|elevator"
+    r"|suite|ensuite|master|guest|family|reception|meeting|conference|class|shop|plant"
+    r"|server|archiv|dress|wardrobe|nursery|canteen|cafe|restaurant|ward\b|landing|vestib|powder"
     r"|chambre|cuisine|sejour|salon|sal[al]|bain|bureau|cellier|couloir|degage|palier|buanderie|repas|lingerie"
     r"|dormitor|habitaci|cocina|comedor|bano|aseo|pasillo|despacho|oficina|aula|estar|recamara|almacen|lavan"
-    r"|quarto|cozinha|banh|escritorio|varanda|circula|camera|cucina|bagno|soggiorno|ingresso|ripostiglio"
+    r"|quarto|cozinha|banh|escritorio|circula|camera|cucina|bagno|soggiorno|ingresso|ripostiglio"
     r"|disimpegno|ufficio|kuch|flur|diele|wohn|schlaf|kind|buro|keller|abstell|keuken|pokoj|lazienka|sypialnia"
-    r"|спальн|кухн|гостин|коридор|ванн|санузел|с/у|туалет|прихож|кабинет|кладов|холл|тамбур|балкон|лоджи|зал)"
-    r"|room|zimmer|raum|kamer|комнат|[室厅廳房间間卧臥厨廚卫衛厕廁廊库庫]|阳台|陽台|玄[关関]|过道|走道|楼梯|电梯"
+    r"|спальн|кухн|гостин|коридор|ванн|санузел|с/у|туалет|прихож|кабинет|кладов|холл|тамбур|зал)"
+    r"|room|zimmer|raum|kamer|комнат|[室厅廳房间間卧臥厨廚卫衛厕廁廊库庫]|玄[关関]|过道|走道|楼梯|电梯"
+)
+_OUTDOORS = re.compile(
+    r"\b(?:balcon|terra[csz]|porch|patio|veranda|varanda|deck|loggia|garden|jardin|yard|court ?yard|void|vide"
+    r"|pond|open to|балкон|лоджи|террас)|[阳陽露]台|上空|天井"
 )
 
 
@@ -58,8 +62,17 @@ def could_name(text: str) -> bool:
 
 def is_a_room(text: str) -> bool:
     """Whether it holds a word for a kind of room, in one of a dozen languages."""
-    plain = "".join(c for c in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(c))
-    return bool(_ROOMS.search(plain))
+    return bool(_ROOMS.search(_plain(text))) or is_outdoors(text)
+
+
+def is_outdoors(text: str) -> bool:
+    """Whether it names a balcony, a yard or a void, and no room besides, as "Garden room" does."""
+    rest, count = _OUTDOORS.subn(" ", _plain(text))
+    return bool(count) and not _ROOMS.search(rest)
+
+
+def _plain(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(c))
 
 
 def is_wide(text: str) -> bool:

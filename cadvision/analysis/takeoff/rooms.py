@@ -11,6 +11,7 @@ from cadvision.analysis.takeoff.masonry import HAIR, THICKEST_CAVITY, is_narrow
 from cadvision.analysis.takeoff.outline import grown, hollows_in, polygons_in
 
 _LEAST_ROOM_M2, _LEAST_HOUSE_M2 = 0.6, 15.0
+_THICKEST_PARAPET = 0.45
 _DOOR_WEIGHT = 0.2
 """What a door says for its wall being a building's outside, where a window says 1."""
 
@@ -27,6 +28,8 @@ def find_spaces(solid: shapely.Geometry, doors: list[Gap], windows: list[Gap], f
     hollows = hollows_in(solid)
     hollows = hollows[~_is_yard(hollows, doors, windows)]
     outdoor = is_terrace(len(hollows), cells_beside(doors, hollows), cells_beside(windows, hollows))
+    outside = shapely.GeometryCollection(list(shapely.get_exterior_ring(polygons_in(solid))))
+    outdoor[outdoor] = shapely.dwithin(outside, hollows[outdoor], _THICKEST_PARAPET)
     entered = np.isin(np.arange(len(hollows)), cells_beside(doors, hollows))
     entered[shapely.STRtree(floor.contents).query(hollows, "contains")[0]] = True
     kept = (shapely.area(hollows) >= _LEAST_ROOM_M2) & (entered | ~is_narrow(hollows, THICKEST_CAVITY))
@@ -38,14 +41,18 @@ def find_spaces(solid: shapely.Geometry, doors: list[Gap], windows: list[Gap], f
     return Spaces(shapely.simplify(rooms[order], HAIR / 5), outdoor[kept][order], indoors)
 
 
+def points_beside(gaps: list[Gap], beyond: float) -> np.ndarray:
+    """Two for each gap, to its left and to its right, this far from the wall's faces."""
+    start, end, thickness = np.array([gap[:3] for gap in gaps], complex).reshape(-1, 3).T
+    across = 1j * np.exp(1j * np.angle(end - start)) * (thickness / 2 + beyond)
+    return shapely.points(as_pairs((((start + end) / 2)[:, None] + across[:, None] * [1, -1]).ravel()))
+
+
 def cells_beside(gaps: list[Gap], cells: np.ndarray) -> np.ndarray:
     """G×2: the cell to the left of each gap and the one to its right, or -1."""
-    start, end, thickness = np.array([gap[:3] for gap in gaps], complex).reshape(-1, 3).T
-    across, sides = 1j * np.exp(1j * np.angle(end - start)), np.full(2 * len(gaps), -1)
-    tree = shapely.STRtree(cells)
+    sides, tree = np.full(2 * len(gaps), -1), shapely.STRtree(cells)
     for beyond in (0.35, 0.15, 0.04):
-        points = ((start + end) / 2)[:, None] + (across * (thickness / 2 + beyond))[:, None] * [1, -1]
-        point, cell = tree.query(shapely.points(as_pairs(points.ravel())), "within")
+        point, cell = tree.query(points_beside(gaps, beyond), "within")
         sides[point] = cell
     return sides.reshape(-1, 2)
 

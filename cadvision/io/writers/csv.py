@@ -26,7 +26,7 @@ _TAKEOFF = (
 )
 _ROOMS = (
     *("file", "page", "plan", "id", "number", "name", "area_m2", "perimeter_m"),
-    *("printed_area_m2", "differs_from_print", "symbols", *_SCALE),
+    *("printed_area_m2", "differs_from_print", "outdoor", "symbols", *_SCALE),
 )
 # A formula at the start of a cell, also where a locale splits cells at semicolons; or a handle such as 1E5.
 _MISREAD = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=\s*[-=+@])|^(?=\d+[eE]\d+$)")

@@ -92,7 +92,11 @@ def _sums(part: TakeOff) -> dict[str, Any]:
             for row in part.schedule
         ],
         wall_totals=[
-            dict(outer=row.outer, **_measures(row, "thickness_m", "length_m", "net_length_m"))
+            dict(
+                outer=row.outer,
+                glazed=row.glazed,
+                **_measures(row, "thickness_m", "length_m", "net_length_m"),
+            )
             for row in part.wall_totals
         ],
         **_measures(part, "floor_area_m2"),
@@ -107,7 +111,12 @@ def _opening(plan: Plan, opening: Opening) -> dict[str, Any]:
 def _wall(plan: Plan, number: int, wall: Wall) -> dict[str, Any]:
     measures = _measures(wall, "thickness_m", "length_m", "net_length_m")
     return dict(
-        id=number, view=wall.view, points=plan.rounded(wall.points).tolist(), **measures, outer=wall.outer
+        id=number,
+        view=wall.view,
+        points=plan.rounded(wall.points).tolist(),
+        **measures,
+        outer=wall.outer,
+        glazed=wall.glazed,
     )
 
 
@@ -121,6 +130,7 @@ def _room(plan: Plan, room: Room) -> dict[str, Any]:
         holes=[plan.rounded(hole).tolist() for hole in room.holes],
         **_measures(room, "area_m2", "perimeter_m", "printed_area_m2"),
         differs_from_print=room.differs_from_print,
+        outdoor=room.outdoor,
         symbols=list(room.symbols),
     )
 

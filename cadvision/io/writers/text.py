@@ -59,7 +59,12 @@ def takeoff_tables(summaries: Sequence[Summary], failed: Sequence[str] = ()) -> 
         for row in whole.schedule
     ]
     walls = [
-        [row.kind, say.thickness(row.thickness_m), say.length(row.length_m), say.length(row.net_length_m)]
+        [
+            row.kind,
+            "" if row.glazed else say.thickness(row.thickness_m),
+            say.length(row.length_m),
+            say.length(row.net_length_m),
+        ]
         for row in whole.wall_totals
     ]
     plans = [[name, *_figures(part, say)] for name, part in parts]

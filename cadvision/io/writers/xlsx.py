@@ -209,7 +209,7 @@ def _schedule(part: TakeOff) -> Iterator[Row]:
 
 def _walls(part: TakeOff) -> Iterator[Row]:
     for row in part.wall_totals:
-        kind = row.kind if row.thickness_m else f"{row.kind}, single line"
+        kind = row.kind if row.thickness_m or row.glazed else f"{row.kind}, single line"
         yield Row([kind, row.thickness_m or None, row.length_m, row.net_length_m])
 
 
@@ -221,7 +221,7 @@ def _rooms(part: TakeOff) -> Iterator[Row]:
     for room in part.rooms:
         contents = ", ".join(f"{count} × {kind}" for kind, count in sorted(held[room.id].items()))
         check = "differs from the printed area" if room.differs_from_print else ""
-        measures = [room.area_m2, room.perimeter_m, room.printed_area_m2]
+        measures = [room.area_m2, room.perimeter_m, room.printed_area_m2, "no" if room.outdoor else "yes"]
         yield Row(
             [room.id, room.number, room.name, *measures, check, contents], "doubt" if check else "plain"
         )
@@ -247,7 +247,7 @@ _SHEETS: list[tuple[str, list[Column], Any]] = [
         "Rooms",
         [
             *("Id", "Number", "Name", ("Area", AREA), ("Perimeter", LENGTH), ("Printed area", AREA)),
-            *("Check", "Holds"),
+            *("In floor area", "Check", "Holds"),
         ],
         _rooms,
     ),
