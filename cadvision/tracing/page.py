@@ -23,11 +23,13 @@ class Traced(NamedTuple):
         drawing: In pixels from the picture's top left corner, so the first pixel's centre is (0.5, 0.5).
         skew: How far the page is turned, in radians from +x towards +y. The drawing is turned with it.
         words: What may be lettering, for ``read_words``. Its strokes are in the drawing too.
+        stroke: For each primitive, a number that is equal among the parts of one unbroken line.
     """
 
     drawing: Drawing
     skew: float
     words: Words
+    stroke: np.ndarray
 
 
 def trace_page(pixels: np.ndarray, lettering: bool = False) -> Traced:
@@ -43,7 +45,7 @@ def trace_page(pixels: np.ndarray, lettering: bool = False) -> Traced:
     """
     ink = find_ink(pixels)
     marks = part_marks(ink)
-    nothing = Traced(Drawing.from_lines([], y_down=True), 0.0, no_words())
+    nothing = Traced(Drawing.from_lines([], y_down=True), 0.0, no_words(), np.zeros(0, np.int64))
     if np.count_nonzero(marks.cores) > MOST_STROKES * marks.cores.size:
         return nothing
     chains = Chains.concatenate([centre_lines(marks, ink), outlines(marks, ink)])
@@ -56,13 +58,14 @@ def trace_page(pixels: np.ndarray, lettering: bool = False) -> Traced:
     if _is_photo(shapes, ink):
         return nothing
     skew = find_skew(shapes)
-    drawing = unwarped(met(squared(shapes, skew), pieces, ink)).drawing()
+    parts = unwarped(met(squared(shapes, skew), pieces, ink))
     scale = ink.shrink
     words = find_words(pieces, reading_angles(shapes, skew)) if lettering else no_words()
     words = words._replace(
         centre=(words.centre + 0.5) * scale, length=words.length * scale, height=words.height * scale
     )
-    return Traced(drawing.transform(scale * np.eye(2), (scale / 2, scale / 2)), skew, words)
+    drawing = parts.drawing().transform(scale * np.eye(2), (scale / 2, scale / 2))
+    return Traced(drawing, skew, words, parts.piece)
 
 
 def _is_photo(shapes: Shapes, ink: Ink) -> bool:

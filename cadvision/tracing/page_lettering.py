@@ -14,6 +14,7 @@ from cadvision.tracing.words import Words, within
 
 FEWEST_WORDS = 3  # that tell the usual height of a letter
 MOST_GUESSES = 60  # doubtful boxes that are read on a page with fewer
+WIDEST_LETTER = 1.0  # times its height, on average
 SIZES = (0.45, 1.8)  # times the usual letter's height, between which a doubtful box is worth reading
 _SHAPES = re.compile(r"[\W_0OoQDUIlXx口日回田]")  # what rows of basins, boxes and crosses are read as
 
@@ -28,13 +29,18 @@ class PageLettering:
     def other_strokes(self) -> Drawing:
         """The drawing without the words. Chairs in a row look like one, so only reading them can tell."""
         convincing = np.array([any(map(_is_convincing, texts)) for texts in self._read], bool)
-        drawing = self._traced.drawing
+        characters = np.array([sum(len(text.text) + 1 for text in texts) for texts in self._read])
+        convincing &= (
+            self._plain.length < WIDEST_LETTER * characters * self._plain.height
+        )  # so it holds no more
+        drawing, stroke = self._traced.drawing, self._traced.stroke
         points = drawing.points_at(np.linspace(0, 1, 4)) @ [1, 1j]
-        return drawing.take(~within(self._plain.take(convincing), points)).numbered()
+        outside = ~within(self._plain.take(convincing), points)
+        return drawing.take(np.isin(stroke, stroke[outside])).numbered()
 
     @cached_property
     def texts(self) -> list[Text]:
-        drawing, skew, words = self._traced
+        drawing, skew, words, _ = self._traced
         if not len(drawing):
             return []
         known, read = self._plain, self._read

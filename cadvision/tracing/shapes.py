@@ -18,9 +18,10 @@ FEWEST_DOTS = 5  # that make a dotted line
 MOST_SKEW = np.radians(8)
 SQUARING = 0.45  # pixels that a line's ends may move to make it level or upright
 LEAST_SINE = 0.3  # of the angle at which an end is brought to meet another stroke
-SQUARE_SINE = 0.97  # of the angle at which an end parts the line that it meets
+SQUARE_SINE = 0.93  # of the angle at which an end parts the line that it meets
 CRUMB = 7.0  # pixels
-SHORTEST_PART = 5.0  # pixels
+SHORTEST_PART, SHORTEST_PARTED = 5.0, 22.0  # pixels
+OVERSHOOT = 6.0  # pixels that a stroke may go on beyond the line that it parts, as a sill does
 WING_LINE, WING_SHARE = 100.0, 0.08  # pixels of the lines that show a wing, and its share of their length
 
 
@@ -165,9 +166,14 @@ def met(shapes: Shapes, pieces: Pieces, ink: Ink) -> Shapes:
     ends = np.where(is_arc.repeat(2), turned, tips + moves * heading).reshape(-1, 2)
     sweep = np.minimum(shapes.sweep + is_arc * (moves / radius).reshape(-1, 2).sum(1), TURN)
 
-    stems = chosen[
-        (abs(sine[chosen]) > SQUARE_SINE) & ~is_arc[other[chosen]] & (length[own[chosen]] > SHORTEST_PART)
-    ]
+    stems = (
+        (abs(sine) > SQUARE_SINE)
+        & (move > -OVERSHOOT)
+        & (move < reach)
+        & (length[own] + move > SHORTEST_PART)
+    )
+    stems &= ~is_arc[other] & (length[other] > SHORTEST_PARTED) & (shapes.sweep[own] < TURN)
+    stems &= (move < 1) | (move == moves[end])  # and not a line further on, which it never reaches
     return _parted(replace(shapes, ends=ends, sweep=sweep), other[stems], meeting[stems])
 
 

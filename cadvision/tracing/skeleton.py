@@ -56,21 +56,29 @@ def link_pixels(skeleton: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> 
     return np.concatenate(edges)
 
 
-def branches(edges: np.ndarray, degree: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The points that are no junctions, in order along each branch in turn; and each branch's count.
+def branches(edges: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The paths between the junctions and free ends among ``count`` points, and the loops, cut open.
 
-    >>> edges = np.array([[0, 2], [2, 1]])
-    >>> [part.tolist() for part in branches(edges, np.array([1, 1, 2, 0]))]
-    [[0, 2, 1, 3], [3, 1]]
+    Returns:
+        The points of each in turn, how many each has, and B×2 whether its ends are free.
+
+    >>> [part.tolist() for part in branches(np.array([[0, 2], [2, 1]]), 4)]
+    [[0, 2, 1, 3], [3, 1], [[True, True], [True, True]]]
     """
-    count = len(degree)
-    edges = edges[(degree[edges[:, 0]] <= 2) & (degree[edges[:, 1]] <= 2)]
+    degree = np.bincount(edges.ravel(), minlength=count)
+    # Every edge at a junction gets a copy of it, which parts the branches.
+    edges = edges[(degree[edges[:, 0]] <= 2) | (degree[edges[:, 1]] <= 2)]
+    shared = degree[edges] > 2
+    point = np.r_[np.arange(count), edges[shared]]
+    edges[shared] = np.arange(count, len(point))
+    used, count = np.r_[degree <= 2, np.ones(len(point) - count, bool)], len(point)
+
     branch = components(count, *edges.T)
     inner = np.bincount(edges.ravel(), minlength=count) == 2
     start = np.zeros(branch.max(initial=-1) + 1, np.int64)
     for candidates in (np.flatnonzero(inner)[::-1], np.flatnonzero(~inner)[::-1]):  # an end, if there is one
         start[branch[candidates]] = candidates
-    start = start[degree[start] <= 2]
+    start = start[used[start]]
     opens_loop = np.zeros(count, bool)
     opens_loop[start] = inner[start]
     cuts = np.flatnonzero(opens_loop[edges.ravel()])
@@ -80,4 +88,6 @@ def branches(edges: np.ndarray, degree: np.ndarray) -> tuple[np.ndarray, np.ndar
     graph = sparse.csr_array((np.ones(len(first)), (first, second)), (count + 1, count + 1))
     order = breadth_first_order(graph, count, directed=False, return_predecessors=False)[1:]
     counts = np.bincount(branch[order])
-    return order[np.argsort(branch[order], kind="stable")], counts[counts > 0]
+    order, counts = point[order[np.argsort(branch[order], kind="stable")]], counts[counts > 0]
+    last = np.cumsum(counts) - 1
+    return order, counts, degree[order[np.c_[last - counts + 1, last]]] < 2

@@ -135,32 +135,72 @@ def _opened(amount: np.ndarray, side: int) -> np.ndarray:
 def centre_lines(marks: Marks, ink: Ink) -> Chains:
     skeleton = marks.cores.astype(bool)
     rows, columns = thin(skeleton)
-    edges = link_pixels(skeleton, rows, columns)
-    degree = np.bincount(edges.ravel(), minlength=len(rows))
-    order, counts = branches(edges, degree)
-    offsets = offsets_of(counts)
-    free = degree[order[np.c_[offsets[:-1], offsets[1:] - 1]]] < 2
+    order, counts, free = branches(link_pixels(skeleton, rows, columns), len(rows))
     pixels = (columns + 1j * rows)[order]
-    place, step, across, slant = _crossings(pixels, counts, skeleton.shape[1])
+    place, _, across, slant = _crossings(pixels, counts, skeleton.shape[1])
 
-    lines, cores = marks.lines.reshape(-1), marks.cores.reshape(-1)
-    mass, moment = lines[place].astype(np.float32), np.zeros(len(place), np.float32)
-    for side in (-1, 1):
-        live = np.arange(len(place))
-        for distance in range(1, min(ink.solid_width, MARGIN)):
-            at = place[live] + side * distance * step[live]
-            amount = lines[at].astype(np.float32)
-            mass[live] += amount
-            moment[live] += side * distance * amount
-            live = live[cores[at] > 0]  # so the first pixel of the flank still counts
-    points = pixels + across * (moment / mass).clip(-1, 1)
-    width = mass * slant / ink.black
+    # Each is 2×N: along x and along y.
+    run, mass, shift, through = map(
+        np.stack, zip(*(_section(marks, place, step, ink) for step in (1, skeleton.shape[1])))
+    )
+    axis = np.where(run.max(0) >= 1.5 * run.min(0) + 1, run.argmin(0), across.imag.astype(int))
+    index = np.arange(len(place))
+    points = pixels + np.where(axis, 1j, 1) * shift[axis, index].clip(-1.5, 1.5)
+    width = mass[axis, index] * np.where(axis == across.imag, slant, 1) / ink.black
+
+    # Thinning pulls a stroke aside where it meets another. A level or upright one goes straight in.
+    clear = ~through[axis, index]
+    chain, step = expand(counts)
+    source = _nearest(clear, chain)
+    square = through[1 - axis, index] & (run[1 - axis, index] > 2 * run[axis, index])
+    inset = np.minimum(
+        np.where(free[chain, 0], np.inf, step), np.where(free[chain, 1], np.inf, counts[chain] - 1 - step)
+    )
+    pulled = ~clear & square[source] & clear[source] & (inset < ink.solid_width / 2)
+    model = points[source]
+    points = np.where(
+        pulled, np.where(axis[source], pixels.real + 1j * model.imag, model.real + 1j * pixels.imag), points
+    )
+    points = np.where(~clear & ~pulled, pixels, points)
+    width = width[source]
+
     # Grain and compression leave specks that just pass the threshold. A real hairline that faint goes on.
     speck = free.all(1) & (counts < LONGEST_SPECK)
-    speck &= np.bincount(expand(counts)[0], lines[place]) < SPECK * ink.faintest * counts
-    kept = np.repeat(~speck, counts)
+    speck &= np.bincount(chain, marks.lines.reshape(-1)[place]) < SPECK * ink.faintest * counts
+    kept = ~speck[chain]
     points = _evened(points, counts)[kept] - MARGIN * (1 + 1j)
     return Chains(points, width[kept], counts[~speck], free[~speck], speck[~speck])
+
+
+def _section(marks: Marks, place: np.ndarray, step: int, ink: Ink) -> tuple[np.ndarray, ...]:
+    """Look both ways from these flat indices until the stroke ends.
+
+    Returns:
+        Its pixels, its ink, the way to the middle of that ink, and whether it goes on out of sight.
+    """
+    lines, cores = marks.lines.reshape(-1), marks.cores.reshape(-1)
+    mass, moment = lines[place].astype(np.float32), np.zeros(len(place), np.float32)
+    run, through = np.ones(len(place), np.int8), np.zeros(len(place), bool)
+    for side in (-1, 1):
+        live = np.ones(len(place), bool)
+        for distance in range(1, ink.solid_width):
+            at = place + side * distance * step
+            amount = (lines[at] * live).astype(np.float32)  # so the first pixel of the flank still counts
+            mass += amount
+            moment += side * distance * amount
+            live &= cores[at].view(bool)
+            run += live
+        through |= live
+    return run, mass, moment / mass, through
+
+
+def _nearest(good: np.ndarray, chain: np.ndarray) -> np.ndarray:
+    """For each point, the nearest good one of its chain, or else itself."""
+    index = np.arange(len(good))
+    before = np.maximum.accumulate(np.where(good, index, 0))
+    after = np.minimum.accumulate(np.where(good, index, len(good) - 1)[::-1])[::-1]
+    back, on = (np.where(good[k] & (chain[k] == chain), abs(k - index), len(good)) for k in (before, after))
+    return np.where(np.minimum(back, on) == len(good), index, np.where(back <= on, before, after))
 
 
 def outlines(marks: Marks, ink: Ink) -> Chains:

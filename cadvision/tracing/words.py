@@ -11,7 +11,7 @@ from cadvision.structures.ragged import expand
 from cadvision.tracing.moments import as_pairs
 from cadvision.tracing.pieces import Pieces
 
-TOUCHING = 3.0  # pixels between the ends of pieces that belong to one mark
+TOUCHING = 2.5  # pixels between the ends of pieces that belong to one mark
 LOWEST, TALLEST = 5.0, 130.0  # pixels, of a letter
 LETTER_GAP, MARK_GAP = 1.0, 0.4  # letter heights to the next letter, and to a comma or an inch sign
 UNEVEN = 1.75  # greatest ratio of the heights of neighbouring letters
@@ -182,8 +182,8 @@ def _rows(marks: _Marks, angle: float) -> _Rows:
         mean = total(values) / count
         return total(abs(values - mean[row])) / count > 0.07 * mean
 
-    pen = np.bincount(row[marks.owner], marks.width) / np.bincount(row[marks.owner])
-    plain = likely & (count >= 3) & (free > 0.6) & varies(marks.length) & (pen > 0.04 * height)
+    pen = np.bincount(row[marks.owner], marks.width) / np.bincount(row[marks.owner])  # 0 for bold outlines
+    plain = likely & (count >= 3) & (free > 0.6) & varies(marks.length) & ((pen > 0.04 * height) | (pen < 1))
     return _Rows(row, span, merit, plain & (total(wide) < 1.3 * total(tall)))
 
 
