@@ -10,12 +10,12 @@ from cadvision.structures.ragged import groups
 _BOLD = 3
 """How many times as wide as the thin lines a wall is at least."""
 _THIN_QUANTILE = 0.1
+_FEWEST_WALLS, _LONG_WALL = 3, 15
+"""A pen draws walls if it has this many strokes, of which one is this many times as long as it is wide."""
 
 
 def outline_wide_strokes(drawing: Drawing, least: float, most: float) -> tuple[Drawing, np.ndarray]:
     """The drawing with new ids for the outlines, and the row that each primitive came from.
-
-    Strokes that mostly run in pairs are a wall's two faces in a bold pen, and stay.
 
     Args:
         least, most: The thickness of a wall, in the drawing's units.
@@ -27,7 +27,7 @@ def outline_wide_strokes(drawing: Drawing, least: float, most: float) -> tuple[D
     for own in (rows[members] for members in groups(drawing.layer[rows])):
         pens = [own[members] for members in groups(np.round(np.log(drawing.width[own]), 2))]
         wide[own] = False
-        if not (pens := [pen for pen in pens if not _run_in_pairs(drawing.take(pen), most)]):
+        if not (pens := [pen for pen in pens if _are_walls(drawing.take(pen), most)]):
             continue
         own = np.concatenate(pens)
         wide[own] = True
@@ -54,6 +54,12 @@ def outline_wide_strokes(drawing: Drawing, least: float, most: float) -> tuple[D
 def _body(strokes: Drawing) -> shapely.Geometry:
     runs = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(lines_of(strokes))))
     return shapely.union_all(shapely.buffer(runs, strokes.width[0] / 2, cap_style="flat", join_style="mitre"))
+
+
+def _are_walls(strokes: Drawing, reach: float) -> bool:
+    """Not an underline, nor dimensions' ticks, nor the two faces of walls in a bold pen."""
+    enough = len(strokes) >= _FEWEST_WALLS and strokes.lengths.max() >= _LONG_WALL * strokes.width[0]
+    return enough and not _run_in_pairs(strokes, reach)
 
 
 def _run_in_pairs(strokes: Drawing, reach: float) -> bool:

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import tifffile
 
 from cadvision.cli.main import main
 from cadvision.io.formats import BOUNDARY_ENDINGS
@@ -53,3 +54,16 @@ def test_a_bad_file_is_named_and_the_rest_are_done(photo, tmp_path, capsys):
 def test_a_scale_past_the_limit_is_wrong_usage(photo, tmp_path, capsys, scale):
     assert main(["boundaries", str(photo), "--out", str(tmp_path), "--scale", scale]) == 2
     assert "1 to 16" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("options", "pages"), [([], [1, 2, 3]), (["--pages", "2-9"], [2, 3])])
+def test_each_page_gets_its_own_results(tmp_path, options, pages):
+    steps = [
+        np.tile(np.arange(30, dtype=np.uint8) // edge > 0, (20, 1)) * np.uint8(99) for edge in (8, 14, 20)
+    ]
+    tifffile.imwrite(tmp_path / "a.tif", np.stack(steps), photometric="minisblack")
+    assert main(["boundaries", str(tmp_path / "a.tif"), "--out", str(tmp_path / "out"), *options]) == 0
+    written = sorted((tmp_path / "out").glob("*.boundaries.png"))
+    assert [path.name for path in written] == [f"a.p{page}.boundaries.png" for page in pages]
+    edges = [read_image(path)[10, :, 0].argmax() for path in written]
+    assert edges == pytest.approx([1.5 + 6 * page for page in pages], abs=0.5)

@@ -25,8 +25,12 @@ def test_stroked_walls_become_one_outline():
 
 @pytest.mark.parametrize(
     ("lines", "width"),
-    [([[(0, 0), (4, 0)]], 0.05), ([[(0, 0), (4, 0)], [(0, 0.3), (4, 0.3)]], 0.1)],
-    ids=["a bold pen", "two bold faces"],
+    [
+        ([[(0, y), (4, y)] for y in (0, 3, 6)], 0.05),
+        ([[(0, y), (4, y)] for y in (0, 0.3, 3, 3.3)], 0.1),
+        ([[(0, y), (0.3, y)] for y in (0, 3, 6)], 0.1),
+    ],
+    ids=["a bold pen", "two bold faces", "ticks"],
 )
 def test_a_pens_strokes_stay(lines, width):
     assert outlined(lines, width)[0].ends[2:].tolist() == np.array(lines).tolist()

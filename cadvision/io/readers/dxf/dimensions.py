@@ -38,18 +38,18 @@ def _drawn_text(entity: Any) -> str:
 def _styled_text(entity: Any, length: float) -> str:
     """What a CAD program prints for a dimension that was saved without its picture."""
     style = entity.override()
-    value = length * abs(style.get("dimlfac", 1) or 1)
-    if step := style.get("dimrnd", 0):
+    value = length * abs(float(style.get("dimlfac", 1)) or 1)
+    if step := float(style.get("dimrnd", 0)):
         value = round(value / step) * step
-    form, digits = style.get("dimlunit", 2), min(max(style.get("dimdec", 2), 0), 8)
+    form, digits = style.get("dimlunit", 2), min(max(int(style.get("dimdec", 2)), 0), 8)
     if form in (_ENGINEERING, _ARCHITECTURAL, _FRACTIONAL):
         number = _imperial(value, form, digits)
     else:
         number = f"{value:.{digits}f}"
-        if digits and style.get("dimzin", _NO_TRAILING_ZEROS) & _NO_TRAILING_ZEROS:
+        if digits and int(style.get("dimzin", _NO_TRAILING_ZEROS)) & _NO_TRAILING_ZEROS:
             number = number.rstrip("0").rstrip(".")
-        number = number.replace(".", chr(style.get("dimdsep", 0) or ord(".")))
-    around = style.get("dimpost", "")
+        number = number.replace(".", chr(int(style.get("dimdsep", 0)) or ord(".")))
+    around = str(style.get("dimpost", ""))
     measured = around.replace("<>", number) if "<>" in around else number + around
     content = (entity.dxf.text or "<>").replace("<>", measured)
     return " ".join(text for text, _ in paragraphs_of(content, 1) if text)

@@ -163,9 +163,7 @@ class _Reader:
             else:
                 block.skipped[kind] += 1
         except Exception as error:
-            if not is_damage(error):
-                raise
-            block.skipped[f"damaged {plain_name(kind)}"] += 1
+            _count_damage(block, kind, error)
 
     def add_parts(self, block: Block, entity: Any) -> int:
         """Draw what ezdxf resolves an entity into, and return the number of parts."""
@@ -193,12 +191,7 @@ class _Reader:
             return
         placement = Placement(self.blocks[layout.name], matrix, block.pen, clip=_clip_of(insert))
         if insert.attribs:
-            inverse = np.eye(4)
-            inverse[:3, :3] = np.linalg.pinv(matrix[:3, :3])
-            inverse[:3, 3] = -inverse[:3, :3] @ matrix[:3, 3]
-            shown = [attribute for attribute in insert.attribs if not attribute.dxf.invisible]
-            notes = [note for one in shown for note in _notes(one, self.layer(one.dxf.layer))]
-            placement = placement._replace(attributes=[note.transform(inverse) for note in notes])
+            placement = placement._replace(attributes=self.attributes(block, insert, matrix))
         if insert.mcount > 1:
             cos, sin = math.cos(math.radians(dxf.rotation)), math.sin(math.radians(dxf.rotation))
             spacing, plane = np.array([[dxf.column_spacing], [dxf.row_spacing]]), insert.ocs()
@@ -207,6 +200,19 @@ class _Reader:
             rows = max(1, dxf.row_count) if dxf.row_spacing else 1
             placement = placement._replace(grid=(columns, rows), steps=steps)
         block.place(placement)
+
+    def attributes(self, block: Block, insert: Any, matrix: np.ndarray) -> list[Note]:
+        """In the coordinates of the block that ``matrix`` places. A damaged one does not cost that block."""
+        inverse, notes = np.eye(4), []
+        inverse[:3, :3] = np.linalg.pinv(matrix[:3, :3])
+        inverse[:3, 3] = -inverse[:3, :3] @ matrix[:3, 3]
+        for attribute in insert.attribs:
+            try:
+                if attribute.is_alive and not attribute.dxf.invisible:
+                    notes += _notes(attribute, self.layer(attribute.dxf.layer))
+            except Exception as error:
+                _count_damage(block, "ATTRIB", error)
+        return [note.transform(inverse) for note in notes]
 
     def note_absent(self, block: Block, name: str, layout: Any) -> None:
         if layout is None:
@@ -227,6 +233,12 @@ class _Reader:
             if named is not None and named.dxftype() == "BLOCK_RECORD":
                 record = named
         return plain_name(record.dxf.name)
+
+
+def _count_damage(block: Block, kind: str, error: Exception) -> None:
+    if not is_damage(error):
+        raise error
+    block.skipped[f"damaged {plain_name(kind)}"] += 1
 
 
 def _in_drawing_order(layout: Any) -> Iterable[Any]:

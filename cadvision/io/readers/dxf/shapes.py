@@ -116,6 +116,8 @@ def _lwpolyline(block: Block, entity: Any) -> None:
 
 def _polyline(block: Block, entity: Any) -> None:
     vertices = [v.dxf for v in entity.vertices if not v.dxf.flags & VTX_SPLINE_FRAME_CONTROL_POINT]
+    if not all(vertex.hasattr("location") for vertex in vertices):
+        raise ValueError("a vertex has no location")
     if entity.is_2d_polyline:
         width = _width(entity.dxf.default_start_width, entity.dxf.default_end_width, 0)
         corners = [
