@@ -1,5 +1,6 @@
-"""Starting from timm's ImageNet weights, which are read as safetensors and so cannot run code."""
+"""Starting from pretrained weights, which are read as safetensors and so cannot run code."""
 
+import re
 from pathlib import Path
 
 import torch
@@ -10,6 +11,17 @@ from torch import nn
 from cadvision.errors import CadvisionError
 
 _VIT_PARTS = ("norm1", "attn.qkv", "attn.proj", "norm2", "mlp.fc1", "mlp.fc2")
+_TRANSFORMERS_NAMES = (
+    (r"^(\w+\.)?encoder\.layer\.", "blocks."),
+    (r"^(\w+\.)?layernorm\.", "norm."),
+    (r"attention\.attention", "attn"),
+    (r"attention\.output\.dense", "attn.proj"),
+    (r"intermediate\.dense", "mlp.fc1"),
+    (r"output\.dense", "mlp.fc2"),
+    ("layernorm_before", "norm1"),
+    ("layernorm_after", "norm2"),
+    (r"layer_scale(\d)\.lambda1", r"ls\1.gamma"),
+)
 
 
 def read_pretrained(source: str) -> dict[str, torch.Tensor]:
@@ -51,14 +63,43 @@ def load_backbone(backbone: nn.Module, source: str) -> None:
     _load(backbone, weights, source)
 
 
-def load_vit_blocks(blocks: nn.Module, source: str) -> None:
-    """Fill a list of blocks from the first blocks of a plain ViT. What a ViT lacks keeps its values."""
+def load_vit(blocks: nn.Module, norm: nn.Module | None, source: str) -> None:
+    """Fill a list of blocks from a ViT's first blocks, and ``norm`` from its last norm.
+
+    What a ViT lacks keeps its values.
+    """
     weights = {key: value for key, value in blocks.state_dict().items() if not _in_vit(key)}
-    for key, value in read_pretrained(source).items():
+    vit = _without_layer_scale(_under_timms_names(read_pretrained(source)))
+    for key, value in vit.items():
         name, *place = key.split(".")
         if name == "blocks" and place[0] in dict(blocks.named_children()):
             weights[".".join(place)] = value
     _load(blocks, weights, source)
+    if norm is not None:
+        _load(norm, {key.removeprefix("norm."): vit[key] for key in vit if key.startswith("norm.")}, source)
+
+
+def _under_timms_names(weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+    """From those of a ViT or DINOv2 of Hugging Face Transformers."""
+    renamed = {}
+    for key, value in weights.items():
+        for theirs, timms in _TRANSFORMERS_NAMES:
+            key = re.sub(theirs, timms, key)
+        renamed[key] = value
+    for key in [key for key in renamed if ".attn.query." in key]:
+        parts = [renamed.pop(key.replace("query", part)) for part in ("query", "key", "value")]
+        renamed[key.replace("query", "qkv")] = torch.cat(parts)
+    return renamed
+
+
+def _without_layer_scale(weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+    """DINOv2 scales each branch by channel, which is the same as scaling the rows of its last layer."""
+    for scale, layer in (("ls1.gamma", "attn.proj"), ("ls2.gamma", "mlp.fc2")):
+        for key in [key for key in weights if key.endswith(scale)]:
+            gamma, name = weights.pop(key), key.replace(scale, layer)
+            weights[f"{name}.weight"] = weights[f"{name}.weight"] * gamma[:, None]
+            weights[f"{name}.bias"] = weights[f"{name}.bias"] * gamma
+    return weights
 
 
 def _in_vit(key: str) -> bool:

@@ -33,6 +33,16 @@ def turn_around(field: JunctionField) -> JunctionField:
     return replace(field, junctions=field.junctions.flip(1, 2).mul_(signs), windows=windows)
 
 
+def mirror(field: JunctionField) -> JunctionField:
+    """The field of the image mirrored left to right: θ becomes π − θ, and the wedges follow in reverse."""
+    direction, wedges, vertex = field.junctions.flip(2).tensor_split((2, -2), -1)
+    signs = direction.new_tensor([-1, 1])
+    junctions = torch.cat([direction * signs, wedges.flip(-1), vertex * signs], -1)
+    return replace(
+        field, junctions=junctions, windows=None if field.windows is None else field.windows.flip(2)
+    )
+
+
 def interpolate_junctions(start: Tensor, end: Tensor, share: Tensor) -> Tensor:
     """Junctions part of the way from ``start`` to ``end``. θ turns the short way round."""
     first, last = (torch.atan2(x[..., 1:2], x[..., :1]) for x in (start, end))

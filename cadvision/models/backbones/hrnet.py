@@ -4,6 +4,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from cadvision.models.backbones.base import weights_of
 from cadvision.models.backbones.residual import (
     BasicBlock,
     Bottleneck,
@@ -62,8 +63,14 @@ def _transition(inputs: int, widths: list[int], kept: list[nn.Module]) -> nn.Mod
 class HRNet(ImageNetBackbone):
     """W18, W32 or W48 by ``width``. ``pretrained`` is a timm repository or a safetensors file."""
 
-    def __init__(self, width: int = 48, pretrained: str | None = None) -> None:
-        super().__init__(pretrained)
+    def __init__(
+        self,
+        width: int = 48,
+        pretrained: str | None = None,
+        frozen_stages: int = -1,
+        init_cfg: dict | None = None,
+    ) -> None:
+        super().__init__(pretrained, init_cfg)
         widths = self.out_channels = [width, 2 * width, 4 * width, 8 * width]
         self.conv1, self.bn1 = conv_and_norm(3, 64, 3, stride=2)
         self.conv2, self.bn2 = conv_and_norm(64, 64, 3, stride=2)
@@ -74,6 +81,14 @@ class HRNet(ImageNetBackbone):
         self.stage3 = nn.Sequential(*(ExchangeBlock(widths[:3]) for _ in range(4)))
         self.transition3 = _transition(widths[2], widths, kept=[nn.Identity() for _ in range(3)])
         self.stage4 = nn.Sequential(*(ExchangeBlock(widths) for _ in range(3)))
+        stages = [
+            weights_of(self.conv1, self.bn1, self.conv2, self.bn2),
+            weights_of(self.layer1),
+            weights_of(self.transition1, self.stage2),
+            weights_of(self.transition2, self.stage3),
+            weights_of(self.transition3, self.stage4),
+        ]
+        self.freeze(stages, frozen_stages)
 
     def forward(self, images: Tensor) -> list[Tensor]:
         x = conv_norm(images.contiguous(memory_format=torch.channels_last), self.conv1, self.bn1)

@@ -3,9 +3,9 @@
 from typing import cast
 
 import torch
-from mmengine.model import BaseModule
 from torch import Tensor, nn
 
+from cadvision.models.backbones.base import Backbone
 from cadvision.models.pretrained import load_backbone
 from cadvision.ops.conv import conv_norm
 
@@ -71,16 +71,17 @@ def stack(
     return nn.Sequential(block(inputs, width, stride), *rest)
 
 
-class ImageNetBackbone(BaseModule):
+class ImageNetBackbone(Backbone):
     """From ImageNet-normalised B×3×H×W of any size to maps of ``out_channels`` at ``out_strides``."""
 
     out_channels: list[int]
     out_strides = (4, 8, 16, 32)
 
-    def __init__(self, pretrained: str | None) -> None:
-        super().__init__()
+    def __init__(self, pretrained: str | None, init_cfg: dict | None) -> None:
+        super().__init__(init_cfg)
         self.pretrained = pretrained
 
     def init_weights(self) -> None:
-        if self.pretrained:
+        super().init_weights()
+        if self.pretrained and not self.starts_from_file:
             load_backbone(self, self.pretrained)

@@ -5,6 +5,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from cadvision.errors import UsageError
+from cadvision.models.backbones.base import weights_of
 from cadvision.models.backbones.residual import BasicBlock, Bottleneck, ImageNetBackbone, conv_and_norm, stack
 from cadvision.ops.conv import conv_norm
 from cadvision.registry import MODELS
@@ -22,8 +23,14 @@ LAYOUTS: dict[int, tuple[type[BasicBlock | Bottleneck], tuple[int, ...]]] = {
 class ResNet(ImageNetBackbone):
     """``pretrained`` is a timm repository such as ``timm/resnet50.a1_in1k``, or a safetensors file."""
 
-    def __init__(self, depth: int = 50, pretrained: str | None = None) -> None:
-        super().__init__(pretrained)
+    def __init__(
+        self,
+        depth: int = 50,
+        pretrained: str | None = None,
+        frozen_stages: int = -1,
+        init_cfg: dict | None = None,
+    ) -> None:
+        super().__init__(pretrained, init_cfg)
         if depth not in LAYOUTS:
             raise UsageError(f"There is no ResNet of depth {depth}. Use one of {list(LAYOUTS)}.")
         block, counts = LAYOUTS[depth]
@@ -33,6 +40,8 @@ class ResNet(ImageNetBackbone):
         self.layer2 = stack(block, self.out_channels[0], 128, counts[1], stride=2)
         self.layer3 = stack(block, self.out_channels[1], 256, counts[2], stride=2)
         self.layer4 = stack(block, self.out_channels[2], 512, counts[3], stride=2)
+        layers = (self.layer1, self.layer2, self.layer3, self.layer4)
+        self.freeze([weights_of(self.conv1, self.bn1), *map(weights_of, layers)], frozen_stages)
 
     def forward(self, images: Tensor) -> list[Tensor]:
         x = conv_norm(images.contiguous(memory_format=torch.channels_last), self.conv1, self.bn1)

@@ -7,6 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import nn
 
+from cadvision.models.backbones.base import Backbone, pad_to_multiple, weights_of
 from cadvision.ops.conv import conv_norm
 from cadvision.registry import MODELS
 
@@ -22,19 +23,26 @@ class _Conv(nn.Module):
 
 
 @MODELS.register_module()
-class UNet(nn.Module):
-    """Each level halves the picture, whose sides must be multiples of ``2 ** len(widths)``.
+class UNet(Backbone):
+    """Each level halves the picture, which is first padded to a multiple of ``2 ** len(widths)``.
 
     Args:
         widths: Channels at strides 2, 4, 8 and so on.
         depths: Residual convolutions at each level on the way down.
         finest: The level where the way up ends. Finer levels are returned as they were on the way down.
+        frozen_stages: Counts the levels of the way down.
     """
 
     def __init__(
-        self, in_channels: int, widths: Sequence[int], depths: Sequence[int], finest: int = 0
+        self,
+        in_channels: int,
+        widths: Sequence[int],
+        depths: Sequence[int],
+        finest: int = 0,
+        frozen_stages: int = -1,
+        init_cfg: dict | None = None,
     ) -> None:
-        super().__init__()
+        super().__init__(init_cfg)
         self.out_channels = list(widths)
         self.out_strides = [2 << level for level in range(len(widths))]
         # Even kernels put an output pixel at the centre of the pixels under it.
@@ -47,9 +55,10 @@ class UNet(nn.Module):
         )
         self.narrow = nn.ModuleList(_Conv(b, a, 1) for a, b in pairwise(widths[finest:]))
         self.up = nn.ModuleList(_Conv(width, width) for width in widths[finest:-1])
+        self.freeze([weights_of(self.down[0]), *map(weights_of, self.down, self.body)], frozen_stages)
 
     def forward(self, x: torch.Tensor) -> list[torch.Tensor]:
-        maps = []
+        maps, x = [], pad_to_multiple(x, self.out_strides[-1])
         for down, body in zip(self.down, self.body.children()):
             x = down(x)
             for conv in body.children():

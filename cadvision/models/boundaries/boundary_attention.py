@@ -10,10 +10,12 @@ import torch.nn.functional as F
 from mmengine.model import BaseModel
 from torch import Tensor, nn
 
+from cadvision.models.boundaries.backbone_encoder import BackboneEncoder
 from cadvision.models.boundaries.refinement import BoundaryAttentionBlock, JunctionHead
+from cadvision.models.precision import bf16_if_native
 from cadvision.ops.field_maps import FieldMaps
 from cadvision.ops.field_tiles import tiled_field
-from cadvision.ops.junctions import turn_around
+from cadvision.ops.junctions import mirror, turn_around
 from cadvision.ops.render import render
 from cadvision.registry import MODELS
 from cadvision.structures.boundary_sample import BoundarySample
@@ -43,6 +45,7 @@ class BoundaryAttention(BaseModel):
     Args:
         encoder: Maps B×3×H×W to B×h×w×C and reports ``out_channels``, ``stride``, ``reach`` (pixels that
             it sees to each side) and ``period`` (the shift in pixels under which its output only shifts).
+            Any other module is taken for a backbone, and put in a :class:`BackboneEncoder` with ``neck``.
         grid: Arguments of :class:`PatchGrid`, but for the stride.
         block: Arguments of :class:`BoundaryAttentionBlock`.
         num_wedges: M.
@@ -50,6 +53,8 @@ class BoundaryAttention(BaseModel):
         feedback_gradient: Let gradients flow through the smoothed image into earlier iterations.
         tile_size, tile_margin: Pixels that a tile of :meth:`estimate` keeps, and that it sees around them.
         second_look: The noise, as σ over the image's range, above which :meth:`estimate` runs twice.
+        tta: Let :meth:`estimate` always run four times, on the image and its mirror images.
+        bf16: Let :meth:`estimate` run the network in bf16 on a device that has it. Geometry stays in fp32.
     """
 
     def __init__(
@@ -67,9 +72,15 @@ class BoundaryAttention(BaseModel):
         tile_margin: int = 48,
         second_look: float | None = None,
         data_preprocessor: dict | None = None,
+        neck: dict | None = None,
+        tta: bool = False,
+        bf16: bool = False,
+        init_cfg: dict | None = None,
     ) -> None:
-        super().__init__(data_preprocessor)
+        super().__init__(data_preprocessor, init_cfg)
         self.encoder = MODELS.build(encoder)
+        if neck or not hasattr(self.encoder, "period"):
+            self.encoder = BackboneEncoder(self.encoder, neck)
         self.grid = PatchGrid(stride=self.encoder.stride, **(grid or {}))
         channels, num_windows = self.encoder.out_channels, len(self.grid.window_sizes)
         self.head = JunctionHead(channels, num_wedges)
@@ -82,7 +93,7 @@ class BoundaryAttention(BaseModel):
         self.depth = num_blocks * iterations  # iterations that run; a curriculum starts with fewer
         self.range_per_channel = range_per_channel
         self.feedback_gradient = feedback_gradient
-        self.second_look = second_look
+        self.second_look, self.tta, self.bf16 = second_look, tta, bf16
         self.tile_size, self.tile_margin = tile_size, tile_margin
 
     def forward(
@@ -186,21 +197,29 @@ class BoundaryAttention(BaseModel):
         """Junctions for one 3×H×W image of any size, borders included, tile by tile."""
         padded = self.pad(image[None])
         low, high = self._ends(padded, value_range)
-        again = self.second_look is not None and noise_level(padded) > self.second_look * float(
+        noisy = self.second_look is not None and noise_level(padded) > self.second_look * float(
             (high - low).max()
         )
+        looks = 4 if self.tta else 1 + noisy
         tiles = (self.grid, self.tile_size, self.tile_margin, self.encoder.period)
 
-        def look(number: int, images: Tensor, value_range: ValueRange) -> JunctionField:
+        def look(number: int) -> JunctionField:
+            """Odd looks are upside down and in BGR order, where the network errs differently."""
+            turned, mirrored = number % 2, number // 2
+            axes = [axis for axis, flipped in ((1, turned), (2, turned), (3, turned ^ mirrored)) if flipped]
+            ends = (low.flip(1), high.flip(1)) if turned else (low, high)
+
             def report(done: int, total: int) -> None:
                 if progress:
-                    progress(number * total + done, (1 + again) * total)
+                    progress(number * total + done, looks * total)
 
-            return tiled_field(lambda tile: self.last_field(tile, value_range), images, *tiles, report)
+            with bf16_if_native(padded.device, self.bf16):
+                images = padded.flip(axes) if axes else padded
+                field = tiled_field(lambda tile: self.last_field(tile, ends), images, *tiles, report)
+            field = turn_around(field) if turned else field
+            return mirror(field) if mirrored else field
 
-        fields = [look(0, padded, (low, high))]
-        if again:  # upside down and in BGR order, where the network errs differently
-            fields.append(turn_around(look(1, padded.flip(1, 2, 3), (low.flip(1), high.flip(1)))))
+        fields = [look(number) for number in range(looks)]
         return FieldMaps(fields, padded, (image.shape[1], image.shape[2]))
 
     def predict(self, inputs: list[Tensor], data_samples: list[BoundarySample]) -> list[BoundarySample]:

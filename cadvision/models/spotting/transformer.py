@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from cadvision.errors import UsageError
 from cadvision.models.layers import Linear, Mlp, pool
-from cadvision.models.pretrained import load_vit_blocks
+from cadvision.models.pretrained import load_vit
 from cadvision.ops.knn_attention import knn_attention
 from cadvision.registry import MODELS
 from cadvision.structures.tile import TileBatch
@@ -88,7 +88,8 @@ class KnnTransformer(BaseModule):
         position_unit: The metres that count as 1 in it. The paper scales a 14 m tile to [-1, 1].
         fusion: Whether to return the mean of the stages' outputs, or the last one alone.
         pool_after: The stages that are followed by pooling over layers, block instances and chains.
-        pretrained: A plain ViT to start the blocks from: a Hugging Face name or a safetensors file.
+        pretrained: A ViT or DINOv2 to start the blocks from: a Hugging Face name or a safetensors file.
+        final_norm: Whether to end with the ViT's last layer norm, as the authors' code does.
     """
 
     def __init__(
@@ -102,8 +103,10 @@ class KnnTransformer(BaseModule):
         fusion: bool = True,
         pool_after: Sequence[int] = (),
         pretrained: str | None = None,
+        final_norm: bool = False,
+        init_cfg: dict | None = None,
     ) -> None:
-        super().__init__()
+        super().__init__(init_cfg)
         self.pretrained = pretrained
         self.width, self.depths, self.position_unit, self.fusion = width, depths, position_unit, fusion
         position_width = width if position_width is None else position_width
@@ -111,10 +114,12 @@ class KnnTransformer(BaseModule):
             NeighbourBlock(width, heads, mlp_ratio, position_width) for _ in range(sum(depths))
         )
         self.pooling = nn.ModuleDict({str(stage): GroupPooling(width) for stage in pool_after})
+        self.norm = nn.LayerNorm(width, eps=1e-6) if final_norm else None
 
     def init_weights(self) -> None:
+        super().init_weights()
         if self.pretrained:
-            load_vit_blocks(self.blocks, self.pretrained)
+            load_vit(self.blocks, self.norm, self.pretrained)
 
     def forward(self, x: Tensor, batch: TileBatch) -> Tensor:
         if len(batch.neighbours) != len(self.depths):
@@ -128,4 +133,5 @@ class KnnTransformer(BaseModule):
             if str(stage) in self.pooling:
                 x = self.pooling[str(stage)](x, batch)
             outputs.append(x)
-        return sum(outputs[1:], outputs[0]) / len(outputs) if self.fusion else x
+        x = sum(outputs[1:], outputs[0]) / len(outputs) if self.fusion else x
+        return self.norm(x) if self.norm else x
