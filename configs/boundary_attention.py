@@ -7,7 +7,10 @@ _base_ = [
 ]
 
 model = dict(
-    block=dict(dropout=0), feedback_gradient=False, loss=dict(type="JunctionFitLoss", first_helped=1, focus=3)
+    block=dict(dropout=0),
+    feedback_gradient=False,
+    bf16=True,
+    loss=dict(type="JunctionFitLoss", first_helped=1, focus=3),
 )
 
 # Small crops with many boundaries in them.

@@ -44,11 +44,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     That is 1 if an input failed or the report could not be written, 2 for wrong usage, 130 after Ctrl-C and
     143 after SIGTERM. A reader that leaves early, such as ``head``, changes nothing.
     """
+    return run_tool(build_parser(), argv)
+
+
+def run_tool(parser: argparse.ArgumentParser, argv: Sequence[str] | None = None) -> int:
+    """As :func:`main`, for any parser whose arguments have a ``run``."""
     out = LossyStream(sys.stdout)
     with redirect_stdout(out), redirect_stderr(LossyStream(sys.stderr)):
         try:
-            args = build_parser().parse_args(argv)
-            if argv is None and args.command not in ("train", "test"):  # the process is this command's alone
+            args = parser.parse_args(argv)
+            if argv is None and vars(args).get("command") not in ("train", "test"):  # None: our own process
                 skip_sharded_training()
             status = _run(args)
         finally:

@@ -25,9 +25,8 @@ class Mlp(nn.Module):
         return self.fc2(F.gelu(self.fc1(x)))
 
 
-def pool(x: torch.Tensor, group: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
-    """The weighted mean of the rows of ``x`` in each group, in fp32."""
-    count = int(group.max()) + 1
+def pool(x: torch.Tensor, group: torch.Tensor, weights: torch.Tensor, count: int) -> torch.Tensor:
+    """The weighted mean of the rows of ``x`` in each of ``count`` groups, in fp32."""
     total = weights.new_zeros(count).index_add_(0, group, weights)
     shares = (weights / total[group])[:, None]
     return weights.new_zeros(count, x.shape[1]).index_add_(0, group, x * shares)

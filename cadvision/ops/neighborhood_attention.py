@@ -41,10 +41,14 @@ def neighborhood_attention(
     )
     key_position = key_position.flatten(0, 1).permute(1, 2, 0)  # heads×D×K²
     value_position = value_position.flatten(0, 1).transpose(0, 1)  # heads×K²×D
-    outside = _outside(tiling, height, width, query.dtype, query.device).expand(batch, *[-1] * 6)
+    tracing = torch.compiler.is_compiling()  # a trace's tensors must not be cached, nor shared as buffers
+    mask = _outside.__wrapped__ if tracing else _outside
+    outside = mask(tiling, height, width, query.dtype, query.device).expand(batch, *[-1] * 6)
 
     step, buffers = rows, None
-    if not torch.is_grad_enabled():  # nothing must be kept, so strips of tiles can share two buffers
+    if not (
+        torch.is_grad_enabled() or tracing
+    ):  # nothing must be kept, so strips of tiles can share two buffers
         step = min(max(STRIP_PRODUCTS // (batch * heads * columns * tile**2 * tiling.side**2), 1), rows)
         buffers = query.new_zeros(2, heads * batch * step * columns, tile**2, tiling.side**2)
 
@@ -106,7 +110,13 @@ class _Tiling:
         strides = (tile**2 * side**2, tile * side**2 + side, side**2 + 1, side, 1)
         return products.contiguous().as_strided((len(products), tile, tile, size, size), strides)
 
+    def _places(self, products: Tensor) -> Tensor:
+        """The band of one tile as indices, since a trace cannot write through a strided view."""
+        return self._view(torch.arange(products[0].numel(), device=products.device)[None]).flatten()
+
     def _read(self, products: Tensor) -> Tensor:
+        if torch.compiler.is_compiling():
+            return products.flatten(1)[:, self._places(products)].reshape(self.heads, -1, self.size**2)
         band = self._view(products)
         copy = products.new_empty(self.heads, band.shape[:3].numel() // self.heads, self.size**2)
         copy.view_as(band).copy_(band)
@@ -117,6 +127,9 @@ class _Tiling:
             products = weights.new_zeros(
                 weights.shape[:2].numel() // self.tile**2, self.tile**2, self.side**2
             )
+        if torch.compiler.is_compiling():
+            places = self._places(products).expand(len(products), -1)
+            return products.flatten(1).scatter(1, places, weights.reshape(places.shape)).view_as(products)
         band = self._view(products)
         band.copy_(weights.reshape(band.shape))
         return products

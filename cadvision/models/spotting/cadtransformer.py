@@ -8,24 +8,20 @@ import torch
 from mmengine.model import BaseDataPreprocessor, BaseModel
 
 from cadvision.errors import CadvisionError
-from cadvision.geometry.pose import centre_of, main_direction, rotation
+from cadvision.models.spotting.preparation import Preparation
 from cadvision.models.spotting.tokeniser import RasterTokeniser
 from cadvision.registry import MODELS
 from cadvision.structures.classes import FLOORPLANCAD, ClassTable
-from cadvision.structures.crop import Crop
 from cadvision.structures.drawing import Drawing
 from cadvision.structures.samples import SpottingSample
 from cadvision.structures.tile import Tile, TileBatch
 
 Config = dict[str, Any]
-_MANY_LAYERS = 100  # beyond this, with only a few primitives on each, they are objects and not trades
-# Drawings are full of round figures. This keeps them off the borders of pixels, cells and tiles, where
-# rounding errors would decide.
-_OFF_GRID = np.array([0.0123456, 0.0165432])
+_MIRRORS = np.array([[1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]])
 
 
 class _KeepDrawings(BaseDataPreprocessor):
-    """Drawings stay in NumPy; the model moves the tiles that it cuts from them."""
+    """Drawings and tiles stay in NumPy until the model stacks them."""
 
     def forward(self, data: dict, training: bool = False) -> dict:
         return data
@@ -41,6 +37,9 @@ class CADTransformer(BaseModel):
         upright: Whether to turn a sheet so that its main direction follows the axes.
         balance: 0 gives every token the same weight in the losses, as in the paper. Above 0, tokens weigh as
             they do in the metrics, divided by their class's total in the batch to this power.
+        neck: Reworks the backbone's maps.
+        max_tokens: A training sample with more is cropped further. The paper's model takes 0.73 MB for each.
+        tta: Whether to average over the sheet's four mirror images.
     """
 
     class_tensors = ("semantic_head.classifier.weight",)
@@ -60,18 +59,26 @@ class CADTransformer(BaseModel):
         upright: bool = False,
         balance: float = 0.0,
         init_cfg: Config | None = None,
+        neck: Config | None = None,
+        max_tokens: int | None = 12_000,
+        tta: bool = False,
     ) -> None:
         super().__init__(_KeepDrawings(), init_cfg)
         self.classes = FLOORPLANCAD if classes is None else ClassTable.from_plain(classes)
-        self.upright, self.balance = upright, balance
+        self.upright, self.balance, self.max_tokens, self.tta = upright, balance, max_tokens, tta
         self.tiler, self.grouper = MODELS.build(tiler), MODELS.build(grouper)
         self.transformer = MODELS.build(transformer)
         width = self.transformer.width
         self.tokeniser = RasterTokeniser(
-            backbone, width, self.tiler.pixel, self.tiler.geometry, self.tiler.ink
+            backbone, width, self.tiler.pixel, self.tiler.geometry, self.tiler.ink, neck
         )
         self.semantic_head = MODELS.build(dict(semantic_head, width=width, num_classes=len(self.classes)))
         self.offset_head = offset_head and MODELS.build(dict(offset_head, width=width))
+
+    @property
+    def prepare_sample(self) -> Preparation:
+        """The engine runs this in the training loader's workers."""
+        return Preparation(self.tiler, self.classes, self.upright, self.max_tokens)
 
     def forward(
         self,
@@ -81,23 +88,29 @@ class CADTransformer(BaseModel):
     ) -> Any:
         """``"tensor"`` returns the logits and offsets of the tokens of all the inputs' tiles."""
         if mode == "loss":
-            return self.loss(inputs)
+            return self.loss(inputs, data_samples)
         if mode == "predict":
             return self.predict(inputs, data_samples or [SpottingSample() for _ in inputs])
         if mode == "tensor":
-            if tiles := [tile for _, tiles in self._tiles(inputs) for tile in tiles]:
+            if tiles := [tile for drawing in inputs for tile in self.prepare_sample.whole(drawing).tiles]:
                 return self._forward(self._stack(tiles))
             return tuple(
                 torch.zeros(0, n, device=self._device) for n in (len(self.classes), self._offset_width)
             )
         raise ValueError(f"mode is 'loss', 'predict' or 'tensor', not {mode!r}")
 
-    def loss(self, inputs: Sequence[Drawing]) -> dict[str, torch.Tensor]:
+    def loss(
+        self, inputs: Sequence[Drawing], data_samples: Sequence[SpottingSample] | None = None
+    ) -> dict[str, torch.Tensor]:
         if any(drawing.classes.names != self.classes.names for drawing in inputs):
             raise CadvisionError(
                 "The data's classes are not the model's. Give model.classes the data's table."
             )
-        sheets = self._tiles(inputs)
+        tiled = [
+            sample.get("tiled") or self.prepare_sample.for_training(drawing)
+            for drawing, sample in zip(inputs, data_samples or [SpottingSample() for _ in inputs])
+        ]
+        sheets = [(each.sheet, each.tiles) for each in tiled if each.tiles]
         if not sheets:
             return dict(loss_semantic=0 * torch.stack([weight.sum() for weight in self.parameters()]).sum())
         batch = self._stack([tile for _, tiles in sheets for tile in tiles])
@@ -132,22 +145,27 @@ class CADTransformer(BaseModel):
 
     def place(self, drawing: Drawing) -> Drawing:
         """In metres and, unless it is a crop, in a position that its geometry alone decides."""
-        sheet = drawing.in_metres().replace(classes=self.classes)
-        if len(np.unique(sheet.layer)) > max(_MANY_LAYERS, len(sheet) / 10):
-            sheet = sheet.replace(layer=np.zeros_like(sheet.layer))
-        if isinstance(sheet, Crop):
-            return sheet
-        if self.upright:
-            sheet = sheet.transform(rotation(-main_direction(sheet)))
-        core = self.tiler.size - 2 * self.tiler.margin
-        centred = (sheet.vertices - centre_of(sheet, reach=5000.0)).round(7)
-        return sheet.replace(vertices=centred + (core / 2 + _OFF_GRID))
+        return self.prepare_sample.place(drawing)
 
     @torch.no_grad()
     def score(
         self, sheet: Drawing, progress: Callable[[int, int], None] | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
         """Each primitive's class probabilities and symbol centre (or box), pooled over its pieces."""
+        if not self.tta:
+            return self._score_once(sheet, progress)
+        middle, views = np.reshape(sheet.extent, (2, 2)).mean(0), []
+        for signs in _MIRRORS:
+            shift = middle * (1 - signs)  # which leaves a crop's frame where it is
+            scores, centres = self._score_once(sheet.transform(np.diag(signs), shift), progress)
+            centres[:, :2] = centres[:, :2] * signs + shift
+            views.append((scores, centres))
+        scores, centres = (np.mean(each, 0) for each in zip(*views))
+        return scores, centres
+
+    def _score_once(
+        self, sheet: Drawing, progress: Callable[[int, int], None] | None
+    ) -> tuple[np.ndarray, np.ndarray]:
         scores = np.zeros((len(sheet), len(self.classes)), np.float32)
         centres = np.zeros((len(sheet), self._offset_width))
         trust = np.full((len(sheet), 1), 1e-30)
@@ -170,14 +188,6 @@ class CADTransformer(BaseModel):
         tokens = self.transformer(self.tokeniser(batch).float(), batch)
         offsets = self.offset_head(tokens) if self.offset_head else torch.zeros_like(batch.positions)
         return self.semantic_head(tokens), offsets
-
-    def _tiles(self, inputs: Sequence[Drawing]) -> list[tuple[Drawing, list[Tile]]]:
-        """Each placed sheet that is not empty, with its tiles."""
-        return [
-            (sheet, [self.tiler.tile(sheet, *window) for window in windows])
-            for sheet in map(self.place, inputs)
-            if (windows := self.tiler.windows(sheet))
-        ]
 
     def _stack(self, tiles: Sequence[Tile]) -> TileBatch:
         return TileBatch.stack(tiles, self._device)

@@ -4,38 +4,43 @@ from typing import Any
 
 import torch
 import torch.nn.functional as F
-from mmengine.model import BaseModule
 from torch import nn
 
 from cadvision.errors import UsageError
+from cadvision.models.backbones.extractor import FeatureExtractor, imagenet_normalised
 from cadvision.models.layers import Linear, Mlp
 from cadvision.models.spotting.features import GEOMETRY_FEATURES, INK_CHANNELS, INK_FEATURES
-from cadvision.registry import MODELS
 from cadvision.structures.tile import TileBatch
 
-_IMAGENET_MEAN, _IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+_RGB = 3
+_GEOMETRY_CHANNELS = 4
 
 
-class RasterTokeniser(BaseModule):
+class RasterTokeniser(FeatureExtractor):
     """Samples every map of a backbone bilinearly, averages over a token's points, joins and projects.
 
     Args:
-        backbone: Config of a module that returns a list of maps and has ``out_channels`` and ``out_strides``.
-            None leaves the picture out, and needs ``geometry``.
+        backbone: As in :class:`FeatureExtractor`, like ``neck``. One that takes three channels sees dark
+            strokes on white, as if from ImageNet. None leaves the picture out, and needs ``geometry``.
         pixel: Metres, as in the tiler.
-        geometry: As in the tiler. Without it the backbone sees dark strokes on white, as if from ImageNet.
+        geometry: As in the tiler.
         ink: As in the tiler.
     """
 
     def __init__(
-        self, backbone: dict[str, Any] | None, width: int, pixel: float, geometry: bool, ink: bool = False
+        self,
+        backbone: dict[str, Any] | None,
+        width: int,
+        pixel: float,
+        geometry: bool,
+        ink: bool = False,
+        neck: dict[str, Any] | None = None,
     ) -> None:
-        super().__init__()
+        super().__init__(backbone, neck, _GEOMETRY_CHANNELS + INK_CHANNELS * ink if geometry else _RGB)
         if backbone is None and not geometry:
             raise UsageError("a tokeniser without a backbone needs geometry=True in the tiler")
         self.pixel, self.ink = pixel, ink
-        self.backbone: Any = backbone and MODELS.build(backbone).to(memory_format=torch.channels_last)
-        self.project = Linear(sum(self.backbone.out_channels), width) if self.backbone else None
+        self.project = Linear(sum(self.channels), width) if backbone else None
         self.geometry = Mlp(GEOMETRY_FEATURES + INK_FEATURES * ink, width, width) if geometry else None
 
     def upgrade_weights(self, weights: dict[str, torch.Tensor], prefix: str) -> None:
@@ -43,7 +48,7 @@ class RasterTokeniser(BaseModule):
         if not (self.ink and self.geometry):
             return
         inputs = [(self.geometry.fc1, INK_FEATURES)]
-        if self.backbone:
+        if self.project:
             inputs.append(
                 (next(m for m in self.backbone.modules() if isinstance(m, nn.Conv2d)), INK_CHANNELS)
             )
@@ -58,13 +63,9 @@ class RasterTokeniser(BaseModule):
         if self.backbone is None or self.project is None:
             return tokens
         images = batch.images
-        if self.geometry is None:
-            mean, std = (
-                images.new_tensor(values)[:, None, None] for values in (_IMAGENET_MEAN, _IMAGENET_STD)
-            )
-            images = (1 - images - mean) / std
-        maps = self.backbone(images.contiguous(memory_format=torch.channels_last))
-        read = [self._read(level, stride, batch) for level, stride in zip(maps, self.backbone.out_strides)]
+        if self.geometry is None or self.in_channels == _RGB:
+            images = imagenet_normalised(1 - images[:, :1].clamp(max=1))
+        read = [self._read(level, stride, batch) for level, stride in zip(self.extract(images), self.strides)]
         return tokens + self.project(torch.cat(read, 1))
 
     def _read(self, level: torch.Tensor, stride: int, batch: TileBatch) -> torch.Tensor:
@@ -75,7 +76,8 @@ class RasterTokeniser(BaseModule):
         x = (low[:, :1].long() + pair).clamp(0, width - 1)
         y = (low[:, 1:].long() + pair).clamp(0, height - 1) + batch.sample_image[:, None] * height
         share = torch.stack([1 - (spot - low), spot - low], 2)
-        counts = torch.bincount(batch.sample_token)
+        counts = torch.zeros_like(batch.weights, dtype=torch.int64)
+        counts = counts.index_add(0, batch.sample_token, torch.ones_like(batch.sample_token))
         weights = share[:, 1, :, None] * share[:, 0, None, :] / counts[batch.sample_token, None, None]
         pixels = level.permute(0, 2, 3, 1).reshape(-1, channels).to(weights.dtype)
         index, starts = (y[:, :, None] * width + x[:, None, :]).flatten(), 4 * (counts.cumsum(0) - counts)

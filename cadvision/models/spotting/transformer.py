@@ -47,9 +47,10 @@ class NeighbourBlock(nn.Module):
 
     def forward(self, x: Tensor, neighbours: Tensor, positions: Tensor) -> Tensor:
         # Tokens go in runs that stay in the cache, unless each run's backward pass would touch every key.
-        count = -(-x.numel() // _RUN_ELEMENTS) if x.is_cpu and not torch.is_grad_enabled() else 1
+        in_runs = x.is_cpu and not torch.is_grad_enabled() and not torch.compiler.is_compiling()
+        count = -(-x.numel() // _RUN_ELEMENTS) if in_runs else 1
         runs, offsets = x.chunk(count), positions[:, None] - positions[neighbours]
-        qkv = [self.attn.qkv(self.norm1(run)).view(len(run), 3, self.attn.heads, -1) for run in runs]
+        qkv = [self.attn.qkv(self.norm1(run)).unflatten(1, (3, self.attn.heads, -1)) for run in runs]
         queries, keys, values = zip(*(part.unbind(1) for part in qkv))
         key, value, outputs = torch.cat(keys), torch.cat(values), []
         for run, query, *near in zip(runs, queries, neighbours.chunk(count), offsets.chunk(count)):
@@ -71,10 +72,9 @@ class GroupPooling(nn.Module):
         normed = self.norm(x)
         gates = self.gate(normed).float().sigmoid() * (batch.groups >= 0)
         for summary, group, gate in zip(self.summaries, batch.groups.T, gates.T):
-            group = torch.unique(group, return_inverse=True)[1]
-            x = x + gate[:, None] * summary(pool(normed, group, batch.weights + 1e-3)).float().index_select(
-                0, group
-            )
+            keys, group = torch.unique(group, return_inverse=True)
+            pooled = pool(normed, group, batch.weights + 1e-3, keys.shape[0])
+            x = x + gate[:, None] * summary(pooled).float().index_select(0, group)
         return x
 
 
