@@ -15,6 +15,7 @@ from cadvision.datasets.spotting.transforms import (
     FlipDrawing,
     RotateDrawing,
     ScaleDrawing,
+    SkewDrawing,
 )
 from cadvision.geometry.groups import dense_ids, group_boxes
 from cadvision.geometry.landmarks import swing_radii
@@ -85,7 +86,31 @@ def test_transforms_move_geometry_about_the_frame():
     line = dict(drawing=Crop.from_lines([[[6, 5], [8, 5]]], frame=(0, 0, 10, 10), metres_per_unit=1.0))
     assert FlipDrawing(1.0)(line)["drawing"].vertices.tolist() == [[4, 5], [2, 5]]
     assert ScaleDrawing((2, 2))(line)["drawing"].vertices == pytest.approx(np.array([[7, 5], [11, 5]]))
-    assert np.hypot(*(RotateDrawing(1.0)(line)["drawing"].vertices - 5).T) == pytest.approx([1, 3])
+    np.random.seed(0)
+    for any_angle, headings in ((0.0, 4), (1.0, 30)):
+        turned = np.array(
+            [(RotateDrawing(any_angle)(line)["drawing"].vertices - 5) @ [1, 1j] for _ in range(30)]
+        )
+        assert turned[:, 1] == pytest.approx(3 * turned[:, 0]) and np.abs(turned[:, 0]) == pytest.approx(1)
+        assert len(set(turned[:, 0].round(6))) == headings
+
+
+def test_skewing_leans_upright_lines_and_leaves_level_ones():
+    np.random.seed(0)
+    corner = Crop.from_lines([[[5, 5], [8, 5]], [[5, 5], [5, 6]]], frame=(0, 0, 10, 10), metres_per_unit=1.0)
+    level, upright = SkewDrawing(1.0, 0.2)(dict(drawing=corner))["drawing"].ends
+    assert level.tolist() == [[5, 5], [8, 5]]
+    assert 0.01 < abs(upright[1, 0] - 5) < 0.2 and 0.01 < abs(upright[1, 1] - 6) < 0.1
+
+
+def test_copies_of_a_block_share_their_originals_and_labels(plans):
+    shared = 0
+    for plan in plans[:10]:
+        inside = plan.take(plan.original >= 0)
+        distinct = len(set(inside.original))
+        assert len(set(zip(inside.original, inside.label))) == distinct
+        shared += len(set(zip(inside.original, inside.insert))) - distinct
+    assert shared > 1000
 
 
 def test_a_crop_keeps_what_lies_in_its_frame_and_exploding_forgets_groups(plans):

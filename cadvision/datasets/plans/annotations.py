@@ -6,6 +6,7 @@ from itertools import pairwise
 import shapely
 
 from cadvision.datasets.plans import odds
+from cadvision.datasets.plans.dice import Dice
 from cadvision.datasets.plans.layout import Room, Wall
 from cadvision.datasets.plans.pen import PI, Pen
 from cadvision.datasets.plans.regions import hatch, outline
@@ -13,6 +14,7 @@ from cadvision.datasets.plans.sketch import Sketch
 from cadvision.datasets.plans.symbols import clutter, sundries, surfaces
 
 Grid = tuple[list[float], list[float]]
+_WET_USES = ("bathroom", "toilets", "kitchen")
 _BESIDE = dict(
     schedule=sundries.schedule,
     elevation=sundries.elevation,
@@ -57,17 +59,18 @@ def draw_over_rooms(sketch: Sketch, rooms: list[Room], walls: list[Wall]) -> Non
     d = sketch.dice
     tags, lettering, tiles = d.maybe(0.45, 0.1, 0.5), d.maybe(0.15, 0.2, 0.8), d.maybe(0.2, 0.1, 0.4)
     fittings, wired, strays = d.maybe(0.3, 0.4, 1), d.chance(0.5), d.maybe(0.5, 0.05, 0.4)
+    wet_tiles = d.chance(odds.TILED_WET_ROOMS)
     for room in rooms:
         x0, y0, x1, y1 = room.floor
         for _ in range(d.randint(1, 3) * d.chance(tags)):
-            sketch.place([("tag", sketch.styled(clutter.tag))], d(x0, x1), d(y0, y1), d.pick(0, 0, 0, PI / 2))
+            sketch.place([("tag", sketch.styled(_tag))], d(x0, x1), d(y0, y1), d.pick(0, 0, 0, PI / 2))
         if d.chance(lettering):
             sketch.place([("text", clutter.text(d, d(0.15, 0.45), d.randint(3, 9)))], d(x0, x1), d(y0, y1))
-        if d.chance(tiles) and room.use != "stairs":
+        if (d.chance(tiles) and room.use != "stairs") or (wet_tiles and room.use in _WET_USES):
             floor, step, angle = (
                 shapely.box(x0, y0, x1, y1),
-                d.pick(0.3, 0.6, 0.8, d(0.12, 0.6)),
-                d.pick(0, 0, PI / 2, PI / 4),
+                d.pick(0.3, d(0.2, 0.4), 0.6, 0.8, d(0.12, 0.6)),
+                d.pick(0, 0, PI / 2, PI / 4, PI / 4),
             )
             pen = hatch(floor, step, angle)
             if d.chance(0.3) and min(x1 - x0, y1 - y0) > 2.5:
@@ -81,10 +84,16 @@ def draw_over_rooms(sketch: Sketch, rooms: list[Room], walls: list[Wall]) -> Non
         if d.chance(strays):
             sketch.place([("stray", sundries.stray(d, x1 - x0, y1 - y0))], (x0 + x1) / 2, (y0 + y1) / 2)
     if d.chance(0.2):
-        away, tag = d(0.5, 1.2), sketch.styled(clutter.tag)
+        away, tag = d(0.5, 1.2), sketch.styled(_tag)
         for wall in walls:
             for low, high, _ in wall.openings:
                 sketch.place([("tag", tag)], *wall.at((low + high) / 2, away), d.pick(0, wall.angle))
+
+
+def _tag(d: Dice) -> Pen:
+    """Empty where its text is text, and lettered where that was exploded."""
+    frame = clutter.tag(d)
+    return frame.put(clutter.text(d, d(0.15, 0.3), d.randint(1, 3))) if d.chance(0.35) else frame
 
 
 def _electrics(sketch: Sketch, room: Room, wired: bool) -> None:
@@ -150,6 +159,9 @@ def draw_site(sketch: Sketch, width: float, height: float) -> None:
         turned = dict(x=-0.3, y=d(0, height / 2), angle=PI / 2)
         spot = turned if d.chance(0.5) else dict(x=d(0, width - long), y=-deep - 0.3)
         sketch.add("paving", Pen().put(surfaces.paving(d, long, deep), **spot))
+    radius = d(0.25, 0.7)
+    for _ in range(d.randint(2, 5) * d.chance(odds.VIEW_MARKS)):
+        _view_mark(sketch, complex(d(-3, width + 3), d(-3, height + 3)), radius)
     if d.chance(odds.POOL):
         sketch.place([("pool", surfaces.pool(d))], d(0, width), height + d(3.5, 6))
     if d.chance(odds.CONTOURS):
@@ -161,6 +173,15 @@ def draw_site(sketch: Sketch, width: float, height: float) -> None:
         band = shapely.LineString(course).buffer(thick / 2, cap_style="flat", join_style="mitre")
         sketch.add("wall", outline(band))
         sketch.fabric.fences.append((course, thick))
+
+
+def _view_mark(sketch: Sketch, centre: complex, radius: float) -> None:
+    """A circle with solid wings that point the way of a section or an elevation."""
+    turn = 1j ** sketch.dice.randrange(4)
+    tips = [centre + 1.41 * radius * turn * corner for corner in (-1, 1j, 1)]
+    disc = shapely.Point(centre.real, centre.imag).buffer(radius, 6)
+    sketch.fill("tag", shapely.Polygon([(tip.real, tip.imag) for tip in tips]).difference(disc))
+    sketch.place([("tag", Pen().circle(0, 0, radius).line(-radius, 0, radius, 0))], centre.real, centre.imag)
 
 
 def draw_surroundings(sketch: Sketch, width: float, height: float) -> None:

@@ -67,7 +67,9 @@ def with_nearest_labels(traced: Drawing, truth: Drawing) -> Drawing:
     probes = traced.points_at(_PROBES)
     asked = np.dstack([probes, _headings(traced.points_at(_PROBES + 0.02) - probes), 0 * probes[..., 0]])
     tree = cKDTree(known, balanced_tree=False, compact_nodes=False)
-    nearest = tree.query(asked, distance_upper_bound=_REACH_PIXELS)[1]
+    reach = _REACH_PIXELS + traced.width[:, None] / 2  # a solid bar may be traced along its middle
+    distance, nearest = tree.query(asked, distance_upper_bound=reach.max())
+    nearest[distance > reach] = len(known)
     row = np.append(owner[segment], len(truth))[nearest]
     label, symbol = np.append(truth.label, BACKGROUND)[row], np.append(truth.symbol, -1)[row]
     agreeing = ((label[:, None] == label[..., None]) & (symbol[:, None] == symbol[..., None])).sum(2)
@@ -87,12 +89,12 @@ def _painted(d: Dice, page: Drawing, size: np.ndarray) -> np.ndarray:
     chains = np.split(fixed, page.offsets[1:-1])
     tone, faint = d.maybe(odds.GREY_FILLS, 40, 170), d.maybe(0.4, 20, 110)
     rings, strokes = np.flatnonzero(page.filled), np.flatnonzero(~page.filled)
-    for members in groups(page.source[rings]) if len(rings) else ():
+    for members in groups(page.source[rings]):
         grey = tone * (page.source[rings[members[0]]] < len(page.classes))  # lettering stays black
         cv2.fillPoly(pixels, [chains[row] for row in rings[members]], (grey,), cv2.LINE_AA, _SUBPIXEL_BITS)
     # OpenCV's smooth lines are nearly a pixel wider than they are asked to be.
     pens = np.round(page.width[strokes] - 0.6).astype(np.int64).clip(1)
-    for members in groups(pens) if len(strokes) else ():
+    for members in groups(pens):
         pen, lines = int(pens[members[0]]), [chains[row] for row in strokes[members]]
         cv2.polylines(pixels, lines, False, (faint * (pen == 1),), pen, cv2.LINE_AA, _SUBPIXEL_BITS)
     return pixels

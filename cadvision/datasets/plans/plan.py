@@ -59,9 +59,10 @@ def _sketch(seed: int, index: int, surroundings: bool) -> tuple[Sketch, list[Roo
     )
     for room in rooms:
         room.taken += [(x - 0.3, y - 0.3, x + 0.3, y + 0.3) for x, y in columns]
-    add_openings(sketch, rooms, walls, blind=shell and d.chance(odds.BLIND_SHELL))
-    blocked = [complex(*wall.at((low + high) / 2)) for wall in walls for low, high, _ in wall.openings]
     style = "single" if shell and d.chance(odds.SINGLE_LINE_SHELL) else d.weighted(odds.WALL_STYLES)
+    blind = d.chance(odds.BLIND_SINGLE_LINE if style == "single" else odds.BLIND_SHELL * shell)
+    add_openings(sketch, rooms, walls, blind)
+    blocked = [complex(*wall.at((low + high) / 2)) for wall in walls for low, high, _ in wall.openings]
     draw_walls(
         sketch,
         walls,
@@ -74,7 +75,8 @@ def _sketch(seed: int, index: int, surroundings: bool) -> tuple[Sketch, list[Roo
     for room in rooms:
         furnish(sketch, room, bare)
     if d.chance(0.15 if style == "single" else odds.AXES[size]):
-        draw_axes(sketch, grid, (width, height))
+        shift = d.choice(walls).thick / 2 * d.sign() * d.chance(odds.AXES_ON_FACES)
+        draw_axes(sketch, ([x + shift for x in grid[0]], [y + shift for y in grid[1]]), (width, height))
     if d.chance(odds.DRAWN_OVER[size]):
         draw_over_rooms(sketch, rooms, walls)
     if style != "single" or d.chance(0.3):

@@ -76,7 +76,7 @@ def _dashed(d: Dice, strokes: Drawing) -> Drawing:
     counts = np.ceil(strokes.lengths / period).clip(max=_MOST_DASHES).astype(np.int64)
     broken = np.flatnonzero((swings | (layers & (strokes.label == BACKGROUND))) & (counts > 2))
     parts = [strokes.take(np.setdiff1d(np.arange(len(strokes)), broken))]
-    for members in groups(counts[broken]) if len(broken) else ():
+    for members in groups(counts[broken]):
         rows, count = broken[members], counts[broken[members[0]]]
         shares = (np.arange(count)[:, None] + [0, share]).ravel() / (count - 1 + share)
         dashes = strokes.take(rows).points_at(shares)
@@ -106,7 +106,10 @@ def _notes(d: Dice, box: np.ndarray, pen: float, layer: int) -> list[Drawing]:
         words.append([ring @ turn + spot for ring in word])
 
     for _ in range(min(40, round((high - low).prod() * d(0.01, 0.09)))):
-        spot, size = np.array([d(low[0], high[0]), d(low[1], high[1])]), height * d.pick(1, 1, 0.6, 1.4)
+        spot, size = (
+            np.array([d(low[0], high[0]), d(low[1], high[1])]),
+            height * d.pick(1, 1, 1, 0.6, 1.4, d(1, 2.2)),
+        )
         write(
             d.pick(string.ascii_uppercase, string.ascii_lowercase),
             d.randint(2, 9),

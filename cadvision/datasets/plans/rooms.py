@@ -41,7 +41,9 @@ _CONTENTS: dict[str, list[tuple[Suite, str, float]]] = {
     "closet": [(_WARDROBE, "wall", 0.3)],
     "garage": [(suites.parked_car, "free", 0.7), (_SHELVES, "wall", 0.3), (_WASHER, "wall", 0.3)],
     "living": [
-        (_MODULAR_SOFA, "free", 0.25),
+        (_MODULAR_SOFA, "free", 0.3),
+        (suites.boxes, "free", 0.2),
+        (suites.island, "free", 0.2),
         (suites.lounge, "wall", 0.7),
         (suites.lounge, "free", 0.3),
         (_TV, "wall", 0.7),
@@ -129,6 +131,7 @@ _CONTENTS: dict[str, list[tuple[Suite, str, float]]] = {
         (suites.open_stairs, "free", 0.3),
         (_BENCH, "free", 0.3),
         (suites.pot_plant, "free", 0.4),
+        (suites.parked_car, "free", 0.15),
     ],
     "escalators": [(suites.escalators, "free", 1), (suites.open_stairs, "wall", 0.5)],
     "parking": [(suites.parking, "grid", 1)],

@@ -11,6 +11,11 @@ from cadvision.datasets.plans.sketch import Item, moved
 from cadvision.datasets.plans.symbols import appliances, circulation, clutter, doors, furniture, sanitary
 
 Suite = Callable[[Dice], list[Item]]
+_IN_CUBICLES = {
+    "toilet": sanitary.toilet,
+    "squat toilet": sanitary.squat_toilet,
+    "bath": sanitary.shower_head,
+}
 
 
 def alone(kind: str, family: Callable[[Dice], Pen]) -> Suite:
@@ -67,6 +72,17 @@ def lounge(d: Dice) -> list[Item]:
             [("table", furniture.table(d, 0.55, 0.55, d.chance(0.3)).put(furniture.lamp(d)))], x + 0.35, 0.35
         )
     return [*items, ("rug", Pen().rect(-x, 1.05, x, 2.5))] if d.chance(0.15) else items
+
+
+def boxes(d: Dice) -> list[Item]:
+    """Stools or low tables that are bare squares, pushed together."""
+    size, kind = d(0.4, 0.75), d.pick("chair", "table")
+    line = row(
+        [(kind, Pen().square(0, size / 2, size / 2, d.maybe(0.3, 0.01, 0.05)))],
+        d.randint(2, 4),
+        size + d(0.01, 0.06),
+    )
+    return line + moved(line[: d.randint(0, 2)], 0, size + 0.03)
 
 
 def armchairs(d: Dice) -> list[Item]:
@@ -198,7 +214,8 @@ def urinals(d: Dice) -> list[Item]:
 
 def cubicles(d: Dice) -> list[Item]:
     count, width, depth, board = d.randint(1, 4), d(0.85, 1.15), d(1.15, 1.6), d.maybe(0.7, 0.02, 0.05)
-    pan = ("toilet", sanitary.toilet(d)) if d.chance(0.55) else ("squat toilet", sanitary.squat_toilet(d))
+    kind = d.weighted({"toilet": 5, "squat toilet": 3, "bath": 1.3})
+    pan = kind, _IN_CUBICLES[kind](d)
     door = Pen().put(doors.single_door(d, 0.6, 0.03), 0, depth, sy=d.sign())
     paired = d.chance(0.35)
     front = (

@@ -14,7 +14,7 @@ train_dataloader = dict(
     num_workers=0,
     sampler=dict(type="InfiniteSampler", shuffle=False),
     dataset=dict(
-        type="GeneratedPlans", length=1_000_000, seed=4, reuse=5, media=media, pipeline=train_pipeline
+        type="GeneratedPlans", length=1_000_000, seed=4, reuse=6, media=media, pipeline=train_pipeline
     ),
 )
 val_dataloader = dict(
@@ -25,4 +25,4 @@ val_dataloader = dict(
 )
 test_dataloader = dict(val_dataloader, dataset=dict(val_dataloader["dataset"], length=200, seed=3))
 val_evaluator = [dict(type="PanopticMetric"), dict(type="SemanticF1Metric")]
-test_evaluator = val_evaluator
+test_evaluator = [*val_evaluator, dict(type="DrawingScoresMetric"), dict(type="ConfusionMetric")]

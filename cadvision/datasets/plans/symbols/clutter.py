@@ -73,7 +73,15 @@ def car(d: Dice) -> Pen:
     )
     for level, bulge in ((0.42, -0.25), (0.15, -0.15), (-0.45, 0.12), (-0.68, 0.2)):
         pen.bow(-x * 0.8, level * y, x * 0.8, level * y, bulge)
-    return pen.rect(-x, -y, x, y, d(0.2, 0.5), d(0.3, 0.7))
+    pen.rect(-x, -y, x, y, d(0.2, 0.5), d(0.3, 0.7))
+    if d.chance(0.5):  # lamps, bumpers and window frames
+        lamps = (
+            Pen()
+            .rect(x * 0.4, y * 0.88, x * 0.8, y * 0.95, 0.04)
+            .rect(x * 0.4, -y * 0.96, x * 0.85, -y * 0.9, 0.03)
+        )
+        pen.put(pen, sx=d(0.85, 0.95), sy=d(0.92, 0.98)).put(lamps.mirror())
+    return pen
 
 
 def fitting(d: Dice) -> Pen:

@@ -249,6 +249,16 @@ def shower(d: Dice) -> Pen:
     return pen.put(_drain(d, *drain))
 
 
+def shower_head(d: Dice) -> Pen:
+    """An arm and a rose, with no tray."""
+    reach, radius = d(0.25, 0.5), d(0.05, 0.1)
+    pen = (
+        Pen().rect(-0.012, 0, 0.012, reach - radius) if d.chance(0.5) else Pen().line(0, 0, 0, reach - radius)
+    )
+    pen.circle(0, reach, radius).rays(0, reach, d.pick(0, radius), radius * d(1, 1.8), d.pick(0, 8, 12))
+    return pen.rect(-0.1, 0, 0.1, 0.04) if d.chance(0.5) else pen
+
+
 def bidet(d: Dice) -> Pen:
     x, length = d(0.16, 0.2), d(0.5, 0.62)
     pen = _bowl(d, x, 0, length, d.pick("d", "taper")).put(

@@ -61,7 +61,8 @@ def _plain(d: Dice, x: float, y: float) -> Pen:
             (shift - glass, shift + glass): 6,
             (shift,): 3,
             (-glass, 0, glass): 1,
-            (-0.6, -0.2, 0.2, 0.6): 0.6,
+            (-0.6, -0.2, 0.2, 0.6): 0.9,
+            (-0.7, -0.3, 0, 0.3, 0.7): 0.6,
         }
     )
     pen = Pen()
