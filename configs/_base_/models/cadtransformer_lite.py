@@ -10,9 +10,10 @@ model = dict(
         sample_spacing=0.3,
         merge=0.12,
         geometry=True,
+        ink=True,
     ),
     backbone=dict(
-        type="UNet", in_channels=4, widths=[24, 56, 96, 128, 144], depths=[1, 1, 2, 2, 1], finest=1
+        type="UNet", in_channels=6, widths=[24, 56, 96, 128, 144], depths=[1, 1, 2, 2, 1], finest=1
     ),
     transformer=dict(
         type="KnnTransformer",
