@@ -6,15 +6,23 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from cadvision.geometry.groups import components, dense_ids, group_boxes, group_mean, group_sum
+from cadvision.geometry.mean_shift import mean_shift
 from cadvision.models.spotting.grouping import cluster
 from cadvision.registry import MODELS
 from cadvision.structures.drawing import Drawing, length_weight
+from cadvision.structures.ragged import groups
 
 _ROUNDS = 3
 _RAREST = 0.02  # added to a class's share of a group, so that a sure exception can stand
 _SAME_CENTRE = 0.6  # of the smaller grouping radius
 _SLACK = 0.12  # metres by which a predicted box may be out
 _NEARBY = [2, 3, 4, 5]
+_FINE_RADIUS, _FINEST_METRES = 0.6, 0.1  # of half a predicted box's shorter side; and its least value
+_WELL_FILLED = 0.75
+_LEAST_METRES = {"row chairs": 5.0, "parking spot": 9.0, "curtain wall": 2.0, "railing": 1.0}
+"""The line that it takes to draw the least piece of each: three seats, one bay, one pane or one rail."""
+_LEAST_BELIEF = 0.5
+_PATCH_METRES = 0.5
 
 
 @MODELS.register_module()
@@ -47,6 +55,7 @@ class VotingGrouper:
             drawing.classes.is_thing,
         )
         scores, voted = self._vote(drawing, scores, weights)
+        voted = _without_scraps(drawing, voted, scores, weights)
         label = voted.argmax(1)
         symbol = cluster(drawing.classes, label, centres, weights)
         thing = np.flatnonzero(symbol >= 0)
@@ -56,11 +65,12 @@ class VotingGrouper:
         members = _Members(scores[thing], centres[thing], drawing.boxes[thing], weights[thing])
         radius = np.zeros(symbol.max() + 1)
         radius[symbol[thing]] = np.array([entry.radius for entry in drawing.classes.entries])[label[thing]]
-        own = self._absorb(members, self._join(members, symbol[thing], radius))
+        own = self._absorb(members, _split(members, self._join(members, symbol[thing], radius)))
         winner = (group_sum(voted[thing], own, weights[thing]) * is_thing).argmax(1)
         score = members.mean(members.scores, own)[np.arange(len(winner)), winner] * members.filled(own)
         kept = (score >= self.least_score)[own]
-        label[thing] = np.where(kept, winner[own], (voted[thing] * ~is_thing).argmax(1))
+        fallback = ~is_thing & ~np.isin(drawing.classes.names, list(_LEAST_METRES))
+        label[thing] = np.where(kept, winner[own], (voted[thing] * fallback).argmax(1))
         symbol[thing] = -1
         symbol[thing[kept]] = dense_ids(own[kept])
         shown = scores[np.arange(len(label)), label].astype(np.float64)
@@ -108,6 +118,57 @@ class VotingGrouper:
         fits = inside & (filled[own] < self.whole) & (mass[other] > mass[own])
         fragment, nearest = np.unique(own[fits], return_index=True)
         return components(len(mass), fragment, other[fits][nearest])[symbol]
+
+
+def _without_scraps(
+    drawing: Drawing, voted: np.ndarray, scores: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    """Rule a class of stuff out wherever a patch of it is too small or too doubtful to be real."""
+    label, voted = voted.argmax(1), voted.copy()
+    for kind, name in enumerate(drawing.classes.names):
+        if name not in _LEAST_METRES or not len(rows := np.flatnonzero(label == kind)):
+            continue
+        patch = _patches(part := drawing.take(rows))
+        belief = group_mean(scores[rows, kind, None], patch, weights[rows])[:, 0]
+        scrap = (np.bincount(patch, part.lengths) < _LEAST_METRES[name]) | (belief < _LEAST_BELIEF)
+        voted[rows[scrap[patch]], kind] = 0
+    return voted
+
+
+def _patches(drawing: Drawing) -> np.ndarray:
+    """Join primitives whose ends or middles lie in the same or in neighbouring cells."""
+    spots = (drawing.points_at(np.array([0, 0.5, 1])) @ [1, 1j] / _PATCH_METRES).round()
+    cells, cell = np.unique(spots.ravel(), return_inverse=True)
+    near = cKDTree(np.column_stack([cells.real, cells.imag])).query_pairs(1.5, output_type="ndarray")
+    cell = cell.reshape(-1, 3)
+    return dense_ids(components(len(cells), *np.vstack([near, cell[:, :2], cell[:, 1:]]).T)[cell[:, 0]])
+
+
+def _split(members: "_Members", symbol: np.ndarray) -> np.ndarray:
+    """Part like symbols that stand closer than their class's radius, such as cots, lifts or cabinets.
+
+    A cluster is clustered again at the size of the box that it predicts. It is parted if two or more of the
+    pieces fill their own boxes well, and better than the whole does.
+    """
+    if not members.has_boxes:
+        return symbol
+    mean = members.mean(members.centres, symbol)[symbol]
+    local = (members.centres - mean)[:, :2] / (_FINE_RADIUS * mean[:, 2:].min(1)).clip(_FINEST_METRES)[
+        :, None
+    ]
+    local[:, 0] += symbol * (np.ptp(local) + 3)
+    piece = mean_shift(local, 1.0, members.weights)
+    parent = symbol[np.unique(piece, return_index=True)[1]]
+    seed = members.filled(piece) > np.maximum(_WELL_FILLED, members.filled(symbol)[parent])
+    seeds = np.flatnonzero(seed & (np.bincount(parent, seed)[parent] > 1))
+    if not len(seeds):
+        return symbol
+    parted, where = symbol.copy(), members.mean(members.centres[:, :2], piece)
+    rows = np.flatnonzero(np.isin(symbol, parent[seeds]))
+    for own, within in zip(groups(parent[seeds]), groups(symbol[rows])):
+        nearest = cKDTree(where[seeds[own]]).query(members.centres[rows[within], :2])[1]
+        parted[rows[within]] = symbol.max() + 1 + own[nearest]
+    return dense_ids(parted)
 
 
 @dataclass(frozen=True)
