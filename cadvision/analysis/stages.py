@@ -1,6 +1,6 @@
 """Importing this registers the built-in stages."""
 
-from cadvision.analysis import edits, measuring, outlining, scale, spotting, views
+from cadvision.analysis import edits, measuring, outlining, scale, spotting, user_rules, views
 from cadvision.analysis.takeoff import building, joining, marks, openings, room_labels
 
 __all__ = [
@@ -14,5 +14,6 @@ __all__ = [
     "room_labels",
     "scale",
     "spotting",
+    "user_rules",
     "views",
 ]
