@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from cadvision.io.readers.rules import _XREF_PREFIX as XREF_PREFIX
+from cadvision.io.readers.rules import XREF_PREFIX
 
 DOORS = (
     "door",
