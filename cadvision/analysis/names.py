@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from cadvision.analysis.name_words import DOORS, WINDOWS, classes_named
-from cadvision.analysis.takeoff.marks import _MARKS as MARKS
+from cadvision.analysis.takeoff.marks import MARKS
 from cadvision.geometry.groups import dense_ids
 from cadvision.structures.classes import ClassTable
 from cadvision.structures.drawing import Drawing, length_weight

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cadvision.analysis.edits import scraps
 from cadvision.analysis.labelling import apply_rules
 from cadvision.analysis.request import Request
 from cadvision.geometry.groups import dense_ids
@@ -19,7 +20,7 @@ class ApplyRules:
         rows = np.flatnonzero(plan.counted)
         if request.rules is None or not len(rows):
             return plan
-        drawing, ruled = plan.drawing, apply_rules(plan.drawing.take(rows), request.rules)
+        drawing, ruled = plan.drawing, apply_rules(plan.drawing.take(rows), request.rules, request.model)
         own = [entry for entry in request.rules.classes.entries if entry.name not in drawing.classes.names]
         classes = ClassTable((*drawing.classes.entries, *own))
         place = np.array([classes.names.index(name) for name in request.rules.classes.names])
@@ -31,20 +32,13 @@ class ApplyRules:
             )
 
         label, symbol, score = drawing.label.copy(), drawing.symbol.copy(), drawing.score.copy()
-        scraps = _left_over(drawing, rows)
-        label[scraps], symbol[scraps] = BACKGROUND, -1
+        left = scraps(drawing, rows)
+        label[left], symbol[left] = BACKGROUND, -1
         label[rows], score[rows] = place[said.label], 1.0
         grouped = _symbols(said.replace(label=label[rows]), drawing.take(rows))
         symbol[rows] = np.where(said.symbol < 0, -1, symbol.max() + 1 + grouped)
         symbol[symbol >= 0] = dense_ids(symbol[symbol >= 0])
         return plan.replace(drawing=drawing.replace(classes=classes, label=label, symbol=symbol, score=score))
-
-
-def _left_over(drawing: Drawing, rows: np.ndarray) -> np.ndarray:
-    """The model's symbols that lose most of their length to rules. What remains would be counted again."""
-    whole = np.bincount(drawing.symbol + 1, drawing.lengths)
-    taken = np.bincount(drawing.symbol[rows] + 1, drawing.lengths[rows], len(whole))
-    return (drawing.symbol >= 0) & (2 * taken > whole)[drawing.symbol + 1]
 
 
 def _symbols(said: Drawing, found: Drawing) -> np.ndarray:
