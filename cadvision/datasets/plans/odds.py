@@ -21,7 +21,9 @@ WALL_FILLS = {"none": 13.0, "solid": 3.5, "hatched": 2.5, "crosshatched": 0.7, "
 ONLY_OUTER_WALLS_FILLED = 0.35
 SOLID_PARTITIONS = 0.3
 COLUMN_MARKS = {"none": 7.0, "solid": 4.0, "cross": 1.0, "hatch": 1.0, "cased": 1.0}
-GLAZED_FRONTS = 0.22
+GLAZED_FRONTS = 0.27
+RIBBON_WINDOWS = 0.45
+"""Of plans with glazed fronts: framed windows side by side, where the rest have curtain wall."""
 GLAZED_PARTITIONS = 0.08
 CASEMENTS = 0.2
 SHUTTERS = 0.4
@@ -43,6 +45,7 @@ SKEW_PARTITION = 0.07
 WALL_LEFT_OUT = 0.12
 """In an open plan."""
 DOOR_BESIDE_DOOR = 0.2
+LINED_LIFT_SHAFT = 0.25
 MIRRORED_NEXT_DOOR = 0.3
 
 # Of a plot or a scan.

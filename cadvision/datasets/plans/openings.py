@@ -9,7 +9,7 @@ from cadvision.datasets.plans.pen import PI, Pen
 from cadvision.datasets.plans.sketch import Sketch
 from cadvision.datasets.plans.symbols import circulation, clutter, doors, windows
 
-# The family and the usual widths of each class. A casement is labelled as a window.
+# The family and the usual widths of each class. Casements and framed windows are labelled as windows.
 _FAMILIES: dict[str, tuple[Callable[..., Pen], tuple[float, ...]]] = {
     "single door": (doors.single_door, (0.6, 0.7, 0.8, 0.8, 0.9, 0.9, 1.0, 1.0, 1.1, 1.2)),
     "double door": (doors.double_door, (0.8, 1.0, 1.2, 1.3, 1.4, 1.5, 1.5, 1.6, 1.8, 2.0, 2.4)),
@@ -23,6 +23,7 @@ _FAMILIES: dict[str, tuple[Callable[..., Pen], tuple[float, ...]]] = {
         (0.5, 0.6, 0.9, 1.0, 1.2, 1.2, 1.5, 1.5, 1.8, 1.8, 2.1, 2.4, 2.7, 3.0, 3.6, 4.5, 6.0),
     ),
     "casement window": (windows.casement, (0.6, 0.6, 0.8, 1.0, 1.0, 1.2, 1.2, 1.4, 1.4, 1.8)),
+    "framed window": (windows.framed_window, ()),
     "bay window": (windows.bay_window, (1.5, 1.8, 2.4)),
     "blind window": (windows.blind_window, (0.8, 1.2, 1.8)),
 }
@@ -66,6 +67,7 @@ def add_openings(sketch: Sketch, rooms: list[Room], walls: list[Wall], blind: bo
         "casement window" if casements else "window",
         casements and d.chance(odds.SHUTTERS),
     )
+    ribbon = d.chance(odds.RIBBON_WINDOWS) * d.pick(0.9, 1.2, 1.5, 1.8, 2.4)
     for wall in walls:
         outside = 1 if wall.left is None else -1
         if blind and d.chance(0.9):
@@ -80,7 +82,7 @@ def add_openings(sketch: Sketch, rooms: list[Room], walls: list[Wall], blind: bo
         elif d.chance(curtain) and wall.length > 2.5:
             if d.chance(0.25):
                 _door(sketch, wall, d.pick("single door", "double door", "double door"), d.sign())
-            _glaze(sketch, wall, outside)
+            _ribbon(sketch, wall, outside, ribbon) if ribbon else _glaze(sketch, wall, outside)
         else:
             if d.chance(0.2) and _door(sketch, wall, d.weighted(_OUTER_DOORS), d.sign()) and d.chance(0.3):
                 middle = sum(wall.openings[-1][:2]) / 2
@@ -159,7 +161,7 @@ def _set(sketch: Sketch, wall: Wall, kind: str, start: float, width: float, side
     end = start + width
     if end > wall.length - 0.1 or any(start < high - 1e-6 and low < end for low, high, _ in wall.openings):
         return False
-    label = kind.removeprefix("casement ")
+    label = kind.removeprefix("casement ").removeprefix("framed ")
     wall.openings.append((start, end, label))
     if kind in _FAMILIES:
         symbol = sketch.styled(_FAMILIES[kind][0], width, wall.thick)
@@ -170,6 +172,12 @@ def _set(sketch: Sketch, wall: Wall, kind: str, start: float, width: float, side
             reach = wall.thick / 2 + (min(width, 0.9) if towards == side else 0.3)
             room.take(complex(*wall.at(start)), complex(*wall.at(end, towards * reach)), 0)
     return True
+
+
+def _ribbon(sketch: Sketch, wall: Wall, side: int, width: float) -> None:
+    count = int((wall.length - 0.3) / width)
+    for index in range(count):
+        _set(sketch, wall, "framed window", wall.length / 2 + (index - count / 2) * width, width, side)
 
 
 def _glaze(sketch: Sketch, wall: Wall, side: int) -> None:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from cadvision.datasets.plans import odds, suites
 from cadvision.datasets.plans.dice import Dice
 from cadvision.datasets.plans.layout import Room
-from cadvision.datasets.plans.pen import PI, Box
+from cadvision.datasets.plans.pen import PI, Box, Pen
 from cadvision.datasets.plans.sketch import Item, Sketch, label_of, moved
 from cadvision.datasets.plans.suites import Suite, alone
 from cadvision.datasets.plans.symbols import appliances, circulation, clutter, furniture, sanitary
@@ -42,6 +42,7 @@ _CONTENTS: dict[str, list[tuple[Suite, str, float]]] = {
     "garage": [(suites.parked_car, "free", 0.7), (_SHELVES, "wall", 0.3), (_WASHER, "wall", 0.3)],
     "living": [
         (_MODULAR_SOFA, "free", 0.3),
+        (suites.easy_chairs, "free", 0.3),
         (suites.boxes, "free", 0.2),
         (suites.island, "free", 0.2),
         (suites.lounge, "wall", 0.7),
@@ -195,6 +196,10 @@ def _fill(sketch: Sketch, room: Room) -> None:
         items = suites.row(
             [("elevator", circulation.elevator(d.fork(), width / cars, depth))], cars, width / cars
         )
+        if d.chance(odds.LINED_LIFT_SHAFT):
+            items += suites.row(
+                [("shaft", Pen().rect(-width / cars / 2, 0, width / cars / 2, depth))], cars, width / cars
+            )
     sketch.place(items, middle.real, middle.imag, quarter * PI / 2, d.sign())
 
 

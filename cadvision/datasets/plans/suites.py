@@ -85,6 +85,14 @@ def boxes(d: Dice) -> list[Item]:
     return line + moved(line[: d.randint(0, 2)], 0, size + 0.03)
 
 
+def easy_chairs(d: Dice) -> list[Item]:
+    """Any chair, grown to lounge in, perhaps with a footstool."""
+    seat = Pen().put(furniture.chair(d), sx=d(1.2, 1.8), sy=d(1.1, 1.7))
+    if d.chance(0.5):
+        seat.put(furniture.table(d, d(0.4, 0.6), d(0.3, 0.45), d.chance(0.4)), 0, seat.box[3] + d(0.18, 0.3))
+    return row([("chair", seat)], d.randint(1, 2), 2 * seat.box[2] + d(0.1, 0.5))
+
+
 def armchairs(d: Dice) -> list[Item]:
     seat, kind = (furniture.sofa(d, 1), "sofa") if d.chance(0.6) else (furniture.chair(d), "chair")
     size = d(0.4, 0.7)

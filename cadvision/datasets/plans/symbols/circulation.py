@@ -9,7 +9,7 @@ from cadvision.datasets.plans.pen import PI, Pen, Point
 def stairs(d: Dice, width: float, length: float) -> Pen:
     if width > 1.9 and length < 1.4 * width and d.chance(0.22):
         return _spiral(d, min(width, length) / 2)
-    if width < 1.9 or length < 2.6 or d.chance(0.15):
+    if width < 1.9 or length < 2.6 or d.chance(0.25 if width < 3 else 0.12):
         landing = d.maybe(0.6, 0, 0.25) * length
         return Pen().put(
             _flight(d, width, length - landing, d.chance(0.4), arrow=d.chance(0.6)), 0, landing / 2

@@ -10,11 +10,23 @@ from cadvision.datasets.plans.symbols import clutter
 def paving(d: Dice, width: float, depth: float) -> Pen:
     """Boards, slabs, bricks or rafters over a box from the origin."""
     pen = Pen().rect(0, 0, width, depth) if d.chance(0.7) else Pen()
-    kind = d.pick("boards", "boards", "gapped boards", "slabs", "bond", "rafters")
+    kind = d.pick("boards", "boards", "gapped boards", "slabs", "bond", "rafters", "setts")
     if kind == "boards":
-        return pen.rungs(0, 0, width, depth, d(0.07, 0.19))
+        return pen.rungs(0, 0, width, depth, d(0.07, 0.16))
     if kind == "slabs":
         return pen.rungs(0, 0, width, depth, step := d(0.25, 0.8)).bars(0, 0, width, depth, step)
+    if kind == "setts":
+        step = d(0.25, 0.6)
+        sett = Pen().path(
+            [(0, 0.8 * step), (0, 0), (0.8 * step, 0), (0.8 * step, 0.8 * step)][: d.pick(3, 4)],
+            d.chance(0.5),
+        )
+        column = Pen()
+        for y in np.arange(0, depth - step, step).tolist():
+            column.put(sett, 0, y)
+        for x in np.arange(0, min(width, 5) - step, step).tolist():
+            pen.put(column, x)
+        return pen
     if kind == "bond":
         course, length = d(0.18, 0.45), d(0.6, 1.8)
         for index, y in enumerate(np.arange(0, depth - course, course).tolist()):

@@ -25,6 +25,10 @@ def window(d: Dice, width: float, thick: float) -> Pen:
     return pen
 
 
+def framed_window(d: Dice, width: float, thick: float) -> Pen:
+    return _framed(d, width / 2, d.pick(max(thick, 0.1) / 2, d(0.04, 0.07)))
+
+
 def casement(d: Dice, width: float, thick: float) -> Pen:
     """A window or French window whose leaves are drawn open, with a sill outside."""
     x, y, post = width / 2, max(thick, 0.1) / 2, d.maybe(0.7, 0.03, 0.06)
@@ -151,7 +155,7 @@ def blind_window(d: Dice, width: float, thick: float) -> Pen:
 
 
 def curtain_wall(d: Dice, width: float, thick: float) -> Pen:
-    x, half, depth, glass = width / 2, d(0.02, 0.04), d(0.08, 0.22), d(0.012, 0.035)
+    x, half, depth, glass = width / 2, d(0.02, 0.04), d(0.11, 0.24), d(0.012, 0.035)
     stops, pen = np.linspace(half - x, x - half, max(1, round(width / d(0.8, 1.8))) + 1).tolist(), Pen()
     level, panels, transoms = -depth * d.pick(0, 0.25, 0.5), d.chance(0.55), d.chance(0.5)
     for stop in stops:
