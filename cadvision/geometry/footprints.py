@@ -4,6 +4,7 @@ import numpy as np
 import shapely
 
 from cadvision.geometry.groups import group_boxes
+from cadvision.structures.building import Room
 from cadvision.structures.drawing import Drawing
 from cadvision.structures.ragged import expand, offsets_of
 from cadvision.structures.symbols import Footprints
@@ -42,6 +43,12 @@ def footprints(drawing: Drawing, tolerance: float) -> Footprints:
     size[tall] = size[tall, ::-1]
     centres = np.stack([centre.real, centre.imag], 1)
     return Footprints(ids, rows[starts], boxes, centres, size, angle + tall * np.pi / 2)
+
+
+def label_spot(room: Room) -> tuple[np.ndarray, float]:
+    """The centre and the radius of the largest circle in a room."""
+    circle = shapely.maximum_inscribed_circle(shapely.Polygon(room.polygon, room.holes))
+    return shapely.get_coordinates(circle)[0], circle.length
 
 
 def main_body(drawing: Drawing) -> np.ndarray:

@@ -44,6 +44,8 @@ def legend_of(plan: Plan) -> list[Entry]:
     ]
     if shown := [Entry("row", name, (f"{len(found):,}",), colour) for name, found, colour in keys if found]:
         entries += [Entry("heading", "mark", ("count",)), *shown]
+    if summary.left_out:
+        entries.append(Entry("note", f"Not counted: {'; '.join(summary.left_out)}."))
     for header, rows in takeoff_tables([summary]):
         entries.append(Entry("heading", header[0], tuple(header[1:])))
         entries += [Entry("row", row[0], tuple(row[1:])) for row in rows]

@@ -9,7 +9,12 @@ stages = dict(
         dict(type="EditSurvey"),
         dict(type="OutlineWideStrokes"),
     ],
-    spot=[dict(type="SpotSymbols"), dict(type="ApplyRules"), dict(type="EditLabels")],
+    spot=[
+        dict(type="SpotSymbols"),
+        dict(type="ApplyRules"),
+        dict(type="JoinOpenings"),
+        dict(type="EditLabels"),
+    ],
     measure=[
         dict(type="MeasureSymbols"),
         dict(type="MeasureOpenings"),

@@ -10,6 +10,7 @@ from pycocotools import mask as masks
 from cadvision.geometry.footprints import main_body
 from cadvision.geometry.tiling import clip_segments
 from cadvision.io.files import whole_file
+from cadvision.io.writers.json import verdict_of, views_of
 from cadvision.io.writers.png import write_png
 from cadvision.ops.rasterise import rasterise
 from cadvision.structures.plan import Plan
@@ -51,7 +52,7 @@ def write_coco(plan: Plan, path: Path, image_path: Path) -> None:
         id=1, file_name=image_path.name.encode(errors="replace").decode(), width=width, height=height
     )
     content = dict(
-        info=dict(description=plan.source),
+        info=dict(description=plan.source, **verdict_of(plan), views=views_of(plan)),
         images=[dict(image, origin=list(map(float, corner)), pixel_step=list(map(float, step)))],
         categories=[
             dict(id=number, name=entry.name, supercategory="thing" if entry.thing else "stuff")
@@ -60,7 +61,7 @@ def write_coco(plan: Plan, path: Path, image_path: Path) -> None:
         annotations=annotations,
     )
     with whole_file(path) as scratch:
-        scratch.write_bytes(orjson.dumps(content))
+        scratch.write_bytes(orjson.dumps(content, option=orjson.OPT_SERIALIZE_NUMPY))
         write_png(image_path, 1 - _ink(segments, height, width))
 
 

@@ -13,8 +13,8 @@ from ezdxf.layouts import BaseLayout
 from cadvision.geometry.ellipses import without_flat_arcs
 from cadvision.geometry.footprints import main_body
 from cadvision.io.files import whole_file
-from cadvision.io.readers.dxf.reader import METRES_BY_INSUNITS
 from cadvision.io.writers.dxf_records import Records, shapes_of
+from cadvision.io.writers.dxf_takeoff import Frame, TakeOffLayers, one_line
 from cadvision.structures.classes import SymbolClass
 from cadvision.structures.plan import Plan
 
@@ -24,11 +24,9 @@ _FOREGROUND = 7
 
 
 def write_dxf(plan: Plan, path: Path) -> None:
-    drawing = without_flat_arcs(plan.drawing)
-    units = [
-        code for code, metres in METRES_BY_INSUNITS.items() if math.isclose(metres, plan.metres_per_unit)
-    ]
-    document = ezdxf.new("R2010", units=units[0] if units else 0)
+    frame = Frame.of(plan)
+    drawing = without_flat_arcs(plan.drawing.transform(frame.matrix, frame.shift))
+    document = ezdxf.new("R2010", units=frame.insunits)
     document.appids.add(APPLICATION)
     model = document.modelspace()
     layers = {
@@ -42,7 +40,7 @@ def write_dxf(plan: Plan, path: Path) -> None:
         return records
 
     records, found = {}, plan.footprints
-    for symbol, first, centre in zip(found.id.tolist(), found.first, found.centre.tolist()):
+    for symbol, first, centre in zip(found.id.tolist(), found.first, frame(found.centre)):
         layer = layers[plan.drawing.label[first]]
         # With the base point where it is inserted, a block's content keeps its world coordinates.
         block = document.blocks.new(f"{layer} {symbol}", base_point=centre)
@@ -50,27 +48,24 @@ def write_dxf(plan: Plan, path: Path) -> None:
         records[symbol] = records_in(block)
     records[-1] = records_in(model)
 
-    notes = [f"1001\n{APPLICATION}\n1000\n{_one_line(name)}\n" for name in drawing.layer_names]
-    handles = [f"1000\n{_one_line(handle)}\n" for handle in [*drawing.handles, ""]]
+    notes = [f"1001\n{APPLICATION}\n1000\n{one_line(name)}\n" for name in drawing.layer_names]
+    handles = [f"1000\n{one_line(handle)}\n" for handle in [*drawing.handles, ""]]
     columns = (getattr(drawing, name).tolist() for name in ("id", "label", "symbol", "layer", "source"))
     for shape, identity, label, symbol, layer, source in zip(shapes_of(drawing), *columns):
         records[symbol].add(shape, layers[label], f"{notes[layer]}{handles[source]}1071\n{identity}\n")
+    TakeOffLayers(document, plan, frame).draw()
     zoom.window(model, *main_body(drawing).reshape(2, 2).tolist())
     with whole_file(path) as scratch:
         document.saveas(scratch)
 
 
-def _one_line(text: str) -> str:
-    return re.sub(r"[\x00-\x1f]", " ", text)[:255]
-
-
 def _add_layer(document: Document, kind: SymbolClass) -> str:
     """DXF forbids some characters in a name, so the description holds the class's name as it is."""
-    name = re.sub(r"""[<>/\\":;?*|,=`]""", "_", _one_line(kind.name))[:200]
+    name = re.sub(r"""[<>/\\":;?*|,=`]""", "_", one_line(kind.name))[:200]
     while name in document.layers:
         name += "_"
     layer, rgb = document.layers.add(name), tuple(bytes.fromhex(kind.colour[1:]))
-    layer.description = _one_line(kind.name)
+    layer.description = one_line(kind.name)
     if max(rgb) < 64:  # Black lines would vanish on a CAD program's black screen.
         layer.color = _FOREGROUND
     else:

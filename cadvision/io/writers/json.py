@@ -9,6 +9,7 @@ import orjson
 from cadvision.io.files import whole_file
 from cadvision.structures.building import Opening, Room, Wall
 from cadvision.structures.plan import Plan
+from cadvision.structures.scale import Scale
 from cadvision.structures.summary import Summary, TakeOff
 from cadvision.structures.view import View
 
@@ -17,20 +18,14 @@ _ROWS_AT_ONCE = 20_000
 
 
 def write_json(plan: Plan, path: Path) -> None:
-    drawing, summary = plan.flat, Summary.of(plan)
-    parts = {view.id: part for view, (_, part) in zip(plan.plans, summary.plans)}
+    drawing = plan.flat
     head = {
         "format": FORMAT,
         "source": plan.source,
-        "metres_per_unit": float(plan.metres_per_unit),
-        "page": plan.sheet.page,
-        "scale": plan.scale.name,
-        "scale_is_sure": plan.scale.sure,
-        "scale_reason": plan.scale.reason,
+        **verdict_of(plan),
         "skipped": dict(plan.sheet.skipped),
-        "warnings": plan.warnings,
-        "views": [_view(plan, view, parts.get(view.id)) for view in plan.views],
-        **_sums(summary.whole),
+        "views": views_of(plan),
+        **_sums(Summary.of(plan).whole),
         "symbols": plan.symbols,
         "openings": [_opening(plan, opening) for opening in plan.openings],
         "walls": [_wall(plan, number, wall) for number, wall in enumerate(plan.walls)],
@@ -70,18 +65,28 @@ def write_json(plan: Plan, path: Path) -> None:
         file.write(b"]}\n")
 
 
-def _view(plan: Plan, view: View, part: TakeOff | None) -> dict[str, Any]:
-    entry = dict(id=view.id, kind=view.kind, title=view.title, bbox=plan.rounded(view.box).tolist())
-    if part is None:
-        return entry
-    scale = plan.scale_of(view)
-    return entry | dict(
+def verdict_of(plan: Plan) -> dict[str, Any]:
+    """The page, the scale, and what is in doubt."""
+    return dict(page=plan.sheet.page, **_scale(plan.scale), warnings=plan.warnings)
+
+
+def views_of(plan: Plan) -> list[dict[str, Any]]:
+    parts = {view.id: part for view, (_, part) in zip(plan.plans, Summary.of(plan).plans)}
+    return [_view(plan, view, parts.get(view.id)) for view in plan.views]
+
+
+def _scale(scale: Scale) -> dict[str, Any]:
+    return dict(
         metres_per_unit=float(scale.metres_per_unit),
         scale=scale.name,
         scale_is_sure=scale.sure,
         scale_reason=scale.reason,
-        **_sums(part),
     )
+
+
+def _view(plan: Plan, view: View, part: TakeOff | None) -> dict[str, Any]:
+    entry = dict(id=view.id, kind=view.kind, title=view.title, bbox=plan.rounded(view.box).tolist())
+    return entry if part is None else entry | _scale(plan.scale_of(view)) | _sums(part)
 
 
 def _sums(part: TakeOff) -> dict[str, Any]:

@@ -1,9 +1,11 @@
 """Primitives and users' names as pieces of SVG."""
 
+import base64
 import html
 import re
 from itertools import pairwise
 
+import cv2
 import numpy as np
 import orjson
 
@@ -15,6 +17,13 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 def escape(text: str) -> str:
     """Safe as an element's text and as an attribute's value."""
     return html.escape(_NOT_XML.sub("\ufffd", text))
+
+
+def jpeg_address(pixels: np.ndarray) -> str:
+    """H×W×3 RGB bytes, to embed in a page."""
+    options = [cv2.IMWRITE_JPEG_QUALITY, 75, cv2.IMWRITE_JPEG_OPTIMIZE, 1]
+    encoded = cv2.imencode(".jpg", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), options)[1]
+    return f"data:image/jpeg;base64,{base64.b64encode(encoded.tobytes()).decode()}"
 
 
 def rows_as_text(table: np.ndarray, decimals: int) -> list[str]:
