@@ -1,4 +1,5 @@
 import io
+import json
 import zlib
 
 import cv2
@@ -13,9 +14,13 @@ from matplotlib.patches import Arc, PathPatch, Rectangle
 from matplotlib.textpath import TextPath
 from pdfs import HEIGHT, WIDTH, form, image, pdf, stream
 
+from cadvision.apis.spot_result import SpotResult
 from cadvision.errors import CadvisionError
+from cadvision.geometry.symbols import with_symbols
 from cadvision.io.readers import page_numbers, read_sheet
 from cadvision.io.readers.pdf import read_pdf
+from cadvision.io.writers import SPOT_FORMATS
+from cadvision.structures.plan import Plan
 
 LINE = "100 300 m 250 280 l S"
 SWING = "130 100 m 130 116.569 116.569 130 100 130 c S"
@@ -73,6 +78,13 @@ def test_a_bezier_swing_is_an_arc_with_its_pen(read):
     assert drawing.arcs[0][0] == pytest.approx([200, 200], abs=0.1)
     assert drawing.width == pytest.approx([0.5])
     assert drawing.y_down
+
+
+def test_every_format_can_be_written_of_a_page(read, tmp_path):
+    plan = with_symbols(Plan.of(read(pdf(f"{LINE} {SWING}"))))
+    written = SpotResult(plan, "plan.pdf").save(tmp_path / "out", list(SPOT_FORMATS))
+    result = json.loads(next(path for path in written if path.name == "plan.json").read_bytes())
+    assert result["primitives"][0]["points"] == [[100, 100], [250, 120]]
 
 
 def test_clips_and_the_pages_edge_cut_lines(read):

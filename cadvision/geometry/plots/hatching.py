@@ -1,5 +1,7 @@
 """Hatching and stipple. A plotter draws each family of a pattern's lines in one go."""
 
+from typing import Any
+
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 from scipy.spatial import cKDTree
@@ -52,7 +54,7 @@ class _Families:
         across = np.abs(ways.imag)  # line × end × side
         between = self._alike(across[..., 0], across[..., 1])
         self.spacing = _medians(across[between].mean(1), family[np.nonzero(between)[0]], len(self.count))
-        spaced = self._alike(across, self.spacing[family, None, None])
+        spaced: Any = self._alike(across, self.spacing[family, None, None])
         self.inner = spaced.all(2).any(1)
         self.spaced = spaced.any((1, 2))
         self.square = (spaced & (np.abs(ways.real) < _SQUARE * across)).any((1, 2))

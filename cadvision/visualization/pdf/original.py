@@ -41,7 +41,7 @@ def lay_under(writer: pypdf.PdfWriter, path: Path, number: int, placing: np.ndar
     marked = writer.pages[0]
     forms = marked.get_inherited("/Resources").setdefault(NameObject("/XObject"), DictionaryObject())
     forms[NameObject("/Original")] = writer._add_object(form.flate_encode(1))  # pypdf has no public way.
-    both = ContentStream(None, writer)
-    both.set_data(b"/Original Do\n" + marked["/Contents"].get_object().get_data())
+    both = ContentStream(marked["/Contents"], writer)
+    both.set_data(b"/Original Do\n" + both.get_data())
     marked.replace_contents(both)
     marked.compress_content_streams(1)

@@ -73,6 +73,7 @@ def _sheet(layered: pdfium.PdfPage, page: pdfium.PdfPage, matrix: np.ndarray, pa
     if text.garbled or len(found.letters):
         paper = replace(paper, lettering=cache(partial(_lettering, found, ink.layer_of, text, texts, paper)))
     drawing = found.drawing.replace(layer=ink.layer_of[found.drawing.layer], layer_names=contents.layer_names)
+    drawing = drawing.replace(source=np.full(len(drawing), -1))  # A path has no handle.
     warnings = [_PICTURES_UNREAD] * (pictures.matter and pictures.share > _LARGE_PICTURES)
     warnings += [_ALL_HIDDEN] * bool(skipped["hidden"] and not len(drawing))
     return Sheet(drawing, texts, paper=paper, skipped=dict(+skipped), warnings=warnings)
