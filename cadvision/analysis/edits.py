@@ -16,7 +16,7 @@ from cadvision.structures.edits import KEPT_SHARE, SET_BY_USER, Edits
 from cadvision.structures.plan import Plan
 from cadvision.structures.scale import Scale
 from cadvision.structures.sheet import Box
-from cadvision.structures.units import unit_name
+from cadvision.structures.units import scale_name
 from cadvision.structures.view import View
 
 _SAME_VIEW_IOU = 0.5
@@ -83,7 +83,8 @@ class EditRooms:
 
 
 def _scale(metres: float | None, plan: Plan) -> Scale | None:
-    return None if metres is None else Scale(metres, unit_name(metres), SET_BY_USER, True)
+    paper = plan.sheet.paper.metres_per_unit if plan.sheet.paper else None
+    return None if metres is None else Scale(metres, scale_name(metres, paper), SET_BY_USER, True)
 
 
 def _view_at(views: Sequence[View], box: Box) -> View | None:

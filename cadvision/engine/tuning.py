@@ -61,6 +61,12 @@ class TuningHook(Hook):
             runner.logger.info("Scoring the starting weights")
             runner.val_loop.run()
 
+    def before_train_iter(self, runner: Any, batch_idx: int, data_batch: Any = None) -> None:
+        """Batch statistics stay the start's. Those of a few drawings would shift every other's features."""
+        for module in runner.model.modules() if self.start else ():
+            if isinstance(module, torch.nn.BatchNorm2d | torch.nn.SyncBatchNorm):
+                module.eval()
+
     @master_only
     def after_train(self, runner: Any) -> None:
         own = runner.val_loop and runner.val_dataloader.dataset.dataset

@@ -16,7 +16,7 @@ from cadvision.structures.edits import KEPT_SHARE, SCALE_RANGE, SET_BY_USER, Edi
 from cadvision.structures.plan import Plan
 from cadvision.structures.scale import Scale
 from cadvision.structures.summary import is_imperial
-from cadvision.structures.units import METRES, unit_name
+from cadvision.structures.units import METRES, scale_name
 
 PAGE_PIXELS = 4096
 """The longest side of the original page. Phones refuse much larger pictures."""
@@ -43,6 +43,7 @@ def payload(plan: Plan) -> dict[str, Any]:
     sheet, drawing = plan.sheet, plan.drawing
     place = _Placing(plan)
     edits = (plan.edits or Edits(fingerprint(sheet.drawing))).to_plain()
+    paper = sheet.paper.metres_per_unit if sheet.paper else None
     symbols: Any = plan.symbols
     return dict(
         **dict(source=plan.source, page=sheet.page, pages=sheet.pages, imperial=is_imperial(plan)),
@@ -51,8 +52,8 @@ def payload(plan: Plan) -> dict[str, Any]:
         editsDigest=hashlib.sha256(orjson.dumps(edits)).hexdigest(),
         **dict(keptShare=KEPT_SHARE, areaTolerance=AREA_TOLERANCE, spareColours=_SPARE_COLOURS),
         **dict(scale=_scale(plan.scale), scaleRange=SCALE_RANGE, setByUser=SET_BY_USER),
-        paperMetres=sheet.paper.metres_per_unit if sheet.paper else None,
-        usualScales=[dict(name=unit_name(usual), metres=usual) for usual in _usual_scales(plan)],
+        paperMetres=paper,
+        usualScales=[dict(name=scale_name(usual, paper), metres=usual) for usual in _usual_scales(plan)],
         warnings=[*sheet.warnings, *plan.notes],
         classes=[asdict(entry) | dict(opening=is_opening(entry.name)) for entry in drawing.classes.entries],
         views=[
