@@ -41,6 +41,8 @@ from cadvision.engine.work_dir import TidyWorkDirHook, bookkeeping, newest_first
 from cadvision.errors import CadvisionError, UsageError
 from cadvision.registry import DATASETS, LOOPS
 
+_MMENGINES_HOOKS = ("runtime_info", "timer", "sampler_seed", "logger", "param_scheduler", "checkpoint")
+
 for _module in ("engine.initialisers", "engine.outputs", "visualization.visualizer"):
     importlib.import_module(f"cadvision.{_module}")  # for the parts that it registers
 
@@ -101,7 +103,9 @@ class Runner(mmengine.runner.Runner):
         return super().build_optim_wrapper(optim_wrapper)
 
     def register_default_hooks(self, hooks: dict | None = None) -> None:
-        super().register_default_hooks(hooks)
+        # None switches a hook off, which MMEngine allows for its own alone.
+        kept = {name: hook for name, hook in (hooks or {}).items() if hook or name in _MMENGINES_HOOKS}
+        super().register_default_hooks(kept)
         for hook in (TidyWorkDirHook(), ReplayScheduleHook(), ExactStepHook()):
             self.register_hook(hook)
 

@@ -1,18 +1,23 @@
 import importlib.util
 import shutil
 
+import numpy as np
 import pytest
 import torch
 from experiments import ROOT, TOY, scores_of, train
+from mmengine.dataset import pseudo_collate
 from mmengine.evaluator import Evaluator
-from mmengine.registry import DefaultScope
 
 from cadvision.apis.zoo import build_model, get_model, list_models, load_config
 from cadvision.cli.main import main
 from cadvision.engine import catalog
 from cadvision.engine.checkpoints import read_checkpoint
+from cadvision.engine.config import building
+from cadvision.engine.seeding import SeededDataset
 from cadvision.errors import CadvisionError, UsageError
 from cadvision.registry import DATASETS, OPTIMIZERS, TRANSFORMS
+from cadvision.structures.crop import Crop
+from cadvision.structures.samples import SpottingSample
 
 BUNDLED = [name for name in list_models() if catalog.bundled_weights(name)]
 
@@ -25,17 +30,35 @@ def publish():
     return module
 
 
+def one_sample(model, cfg):
+    if hasattr(model, "spot"):  # FloorPlanCAD is not at hand, and a tile of 14 m takes HRNet long
+        lines = np.random.default_rng(0).uniform(0, 1.2, (20, 2, 2))
+        labels = dict(label=[1] * 10 + [33] * 10, symbol=[0] * 10 + [-1] * 10, insert=[0] * 5 + [-1] * 15)
+        drawing = Crop.from_lines(lines, **labels, metres_per_unit=1.0, frame=(0, 0, 1.2, 1.2))
+        return {"inputs": drawing, "data_samples": SpottingSample()}
+    small = {"size": 12} if hasattr(model, "estimate") else {}
+    return SeededDataset(DATASETS.build({**cfg.train_dataloader.dataset, **small}))[0]
+
+
 @pytest.mark.parametrize("name", catalog.config_names())
-def test_every_config_builds(name):
+def test_every_config_builds_and_takes_a_step(name):
     cfg = load_config(name)
     model = build_model(cfg)
-    assert OPTIMIZERS.build(dict(cfg.optim_wrapper.optimizer, params=model.parameters())).defaults["lr"] > 0
-    with DefaultScope.overwrite_default_scope("cadvision"):
+    with building(cfg):
         for split in ("train", "test"):
-            dataset = cfg[f"{split}_dataloader"].dataset
-            assert dataset.type in DATASETS
-            assert all(callable(TRANSFORMS.build(step)) for step in dataset.get("pipeline", []))
+            if loader := cfg.get(f"{split}_dataloader"):
+                assert loader.dataset.type in DATASETS
+                assert all(callable(TRANSFORMS.build(step)) for step in loader.dataset.get("pipeline", []))
         assert Evaluator(cfg.test_evaluator).metrics
+        if not cfg.get("train_dataloader"):
+            return
+        batch = pseudo_collate([one_sample(model, cfg)])
+    assert OPTIMIZERS.build(dict(cfg.optim_wrapper.optimizer, params=model.parameters())).defaults["lr"] > 0
+    model.parse_losses(model(**batch, mode="loss"))[0].backward()
+    gradients = [weight.grad for weight in model.parameters() if weight.grad is not None]
+    assert all(gradient.isfinite().all() for gradient in gradients)
+    assert sum(bool(gradient.any()) for gradient in gradients) > 0.9 * len(list(model.parameters()))
+    assert cfg.get("find_unused_parameters") or len(gradients) == len(list(model.parameters()))
 
 
 def test_the_metafile_the_docs_and_the_command_agree_with_what_ships(publish, capsys):

@@ -16,6 +16,7 @@ from cadvision.engine.config import load_config
 from cadvision.engine.overrides import merge_options
 from cadvision.io.readers.svg import read_svg
 from cadvision.io.writers.labels import write_labels
+from cadvision.models.spotting import Tiler
 from cadvision.structures.classes import FLOORPLANCAD, ClassTable
 from cadvision.structures.crop import Crop
 
@@ -29,7 +30,7 @@ model = dict(
 )
 train_dataloader = dict(batch_size=2, num_workers=0)
 val_dataloader = test_dataloader = dict(num_workers=0)
-default_hooks = dict(checkpoint=dict(interval=1, save_best=None), visualization=dict(count=0))
+default_hooks = dict(checkpoint=dict(interval=1, save_best=None), visualization=dict(count=1))
 """
 OWN = ClassTable.from_plain(
     [dict(name="valve", thing=True, colour="#ff0000", radius=0.3), FLOORPLANCAD.to_plain()[32]]
@@ -53,7 +54,6 @@ def bench(tmp_path_factory):
     (folder / "small.py").write_text(SMALL)
     write_tiles(folder / "data", FLOORPLANCAD)
     flags = ["--data-root", folder / "data", "--max-iters", 2]
-    flags += ["--cfg-options", "default_hooks.visualization.count=1"]
     assert train(folder / "work", *flags, config=folder / "small.py") == 0
     return folder
 
@@ -81,9 +81,24 @@ def test_testing_writes_every_metric_the_predictions_and_pictures(bench, tmp_pat
 
 def test_augmented_training_resumes_bit_for_bit(bench, tmp_path):
     flags = ["--data-root", bench / "data", "--max-iters", 2, "--resume"]
-    options = ["--cfg-options", f"load_from={bench / 'work' / 'iter_1.pth'}"]
+    options = [
+        "--cfg-options",
+        f"load_from={bench / 'work' / 'iter_1.pth'}",
+        "default_hooks.visualization=None",
+    ]
+    options += ["train_dataloader.num_workers=1"]
     assert train(tmp_path, *flags, *options, config=bench / "small.py") == 0
     assert same_weights(bench / "work" / "iter_2.pth", tmp_path / "iter_2.pth")
+
+
+def test_the_loaders_workers_do_the_tiling(bench, tmp_path, monkeypatch):
+    tile = Tiler.tile
+    monkeypatch.setattr(Tiler, "tile", lambda *args: (tmp_path / f"{os.getpid()}.pid").touch() or tile(*args))
+    options = ["train_dataloader.num_workers=1", "val_cfg=None", "val_dataloader=None", "val_evaluator=None"]
+    flags = ["--data-root", bench / "data", "--max-iters", 1, "--cfg-options", *options]
+    assert train(tmp_path, *flags, config=bench / "small.py") == 0
+    (worker,) = tmp_path.glob("*.pid")
+    assert int(worker.stem) != os.getpid()
 
 
 def test_fine_tuning_takes_the_users_classes_and_keeps_what_it_knew_of_them(bench, tmp_path, capsys):

@@ -1,3 +1,6 @@
+import zlib
+
+import numpy as np
 import pytest
 import torch
 from safetensors.torch import save_file
@@ -32,6 +35,54 @@ def test_folding_batch_norm_changes_nothing_at_any_size(build):
     ):
         assert fast.shape == (2, channels, -(-45 // stride), -(-70 // stride))
         torch.testing.assert_close(fast, slow, rtol=0, atol=1e-4 * slow.max().item())
+
+
+# Of each map of timm 1.1.0's resnet18, resnet50 and hrnet_w18, filled and fed as below: the mean, the standard
+# deviation, and the mean over channels at one place.
+TIMM_FIGURES = [
+    (
+        lambda: ResNet(18),
+        [
+            [1.1075, 0.75263, 1.1094],
+            [0.49468, 0.63309, 0.52761],
+            [0.29914, 0.38033, 0.30907],
+            [0.20399, 0.24819, 0.22986],
+        ],
+    ),
+    (
+        lambda: ResNet(50),
+        [
+            [0.40559, 0.50857, 0.4033],
+            [0.2646, 0.30434, 0.27019],
+            [0.25441, 0.2539, 0.25551],
+            [0.18789, 0.20674, 0.19091],
+        ],
+    ),
+    (
+        lambda: HRNet(18),
+        [
+            [11.634, 13.583, 8.3711],
+            [15.134, 15.122, 12.738],
+            [10.185, 12.723, 11.618],
+            [5.6701, 6.6525, 7.1118],
+        ],
+    ),
+]
+
+
+@pytest.mark.parametrize(("build", "figures"), TIMM_FIGURES)
+@torch.no_grad()
+def test_the_maps_are_timms(build, figures):
+    backbone = build().eval()
+    for key, value in backbone.state_dict().items():
+        if value.is_floating_point():
+            noise = np.random.RandomState(zlib.crc32(key.encode())).standard_normal(value.shape)
+            middle = {"weight": 0.7, "running_var": 1}.get(key.rpartition(".")[2], 0)
+            filled = noise / value[0].numel() ** 0.5 if value.ndim == 4 else middle + 0.1 * noise
+            value.copy_(torch.from_numpy(filled))
+    maps = backbone(torch.from_numpy(np.random.RandomState(0).standard_normal((1, 3, 64, 96))).float())
+    found = [[x.mean(), x.std(), x[0, :, 1, -1].mean()] for x in maps]
+    torch.testing.assert_close(torch.tensor(found), torch.tensor(figures), rtol=1e-4, atol=0)
 
 
 @torch.no_grad()

@@ -8,6 +8,7 @@ import torch
 from mmengine.model import BaseDataPreprocessor, BaseModel
 
 from cadvision.errors import CadvisionError
+from cadvision.models.precision import bf16_if_native
 from cadvision.models.spotting.preparation import Preparation
 from cadvision.models.spotting.tokeniser import RasterTokeniser
 from cadvision.registry import MODELS
@@ -40,6 +41,7 @@ class CADTransformer(BaseModel):
         neck: Reworks the backbone's maps.
         max_tokens: A training sample with more is cropped further. The paper's model takes 0.73 MB for each.
         tta: Whether to average over the sheet's four mirror images.
+        bf16: Whether inference runs the network in bf16 on a device that has it.
     """
 
     class_tensors = ("semantic_head.classifier.weight",)
@@ -62,10 +64,12 @@ class CADTransformer(BaseModel):
         neck: Config | None = None,
         max_tokens: int | None = 12_000,
         tta: bool = False,
+        bf16: bool = False,
     ) -> None:
         super().__init__(_KeepDrawings(), init_cfg)
         self.classes = FLOORPLANCAD if classes is None else ClassTable.from_plain(classes)
-        self.upright, self.balance, self.max_tokens, self.tta = upright, balance, max_tokens, tta
+        self.upright, self.balance, self.max_tokens = upright, balance, max_tokens
+        self.tta, self.bf16 = tta, bf16
         self.tiler, self.grouper = MODELS.build(tiler), MODELS.build(grouper)
         self.transformer = MODELS.build(transformer)
         width = self.transformer.width
@@ -172,7 +176,8 @@ class CADTransformer(BaseModel):
         windows = self.tiler.windows(sheet)
         for done, (window, rows) in enumerate(windows, 1):
             tile = self.tiler.tile(sheet, window, rows)
-            logits, offsets = self._forward(self._stack([tile]))
+            with bf16_if_native(self._device, self.bf16):
+                logits, offsets = self._forward(self._stack([tile]))
             weight = tile.trust[:, None]
             scores[tile.rows] += weight * logits.softmax(1).cpu().numpy()[tile.token]
             pointed = offsets.cpu().double().numpy()
