@@ -78,9 +78,11 @@ def without_repeated_outlines(
     dropped[edge] |= ~solid[own] & (share(faces, kind[own]) < 0.5)
     doubles = (drawing.layer[line] == drawing.layer[edge[probe]]) & ~dropped[line]
     dropped[edge] |= share(np.unique(probe[doubles]), edge) > 0.99
-    filled = drawing.filled.copy()
-    filled[line[dropped[edge[probe]] & solid[own[probe]]]] = True
-    return drawing.replace(filled=filled).take(~dropped)
+    stood_for = dropped[edge[probe]] & solid[own[probe]]
+    outlining = (
+        np.bincount(line, weight[probe] * stood_for, len(drawing)) / len(_PROBES) > drawing.lengths / 4
+    )
+    return drawing.replace(filled=drawing.filled | outlining).take(~dropped)
 
 
 def _lines_along(drawing: Drawing, edges: np.ndarray, reach: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

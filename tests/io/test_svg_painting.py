@@ -155,6 +155,19 @@ def test_a_doctype_is_ordinary_and_never_loaded(read, tmp_path):
             read('<path d="&line;"/>', prologue=prologue)
 
 
+@pytest.mark.parametrize(
+    ("prologue", "body", "warning"),
+    [
+        ('<?xml-stylesheet href="plan.css"?>', "", "style sheet"),
+        ("", "<style>@import 'plan.css';</style>", "style sheet"),
+        ("", '<mask id="k"><image/></mask>' + line('mask="url(#k)"'), "mask"),
+    ],
+)
+def test_what_is_not_applied_gets_a_warning(read, prologue, body, warning):
+    [found] = read(body + KEPT, prologue=prologue).warnings
+    assert warning in found
+
+
 def test_text(read):
     sheet = read(
         f'{KEPT}<g fill="black" stroke="none" style="font: bold 10px Arial" text-anchor="middle">'

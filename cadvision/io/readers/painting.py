@@ -93,6 +93,7 @@ class _Areas:
         if len(pages) and order[pages].min() == scene.order[drawing.id].min():
             ground = fills[pages[order[pages].argmin()]].colour
         self.blank = np.array([fill.colour == ground for fill in fills], bool)
+        self.inked = self.solid & ~self.blank & ~shapely.is_empty(shapes)
         self.in_order = [(fills[area], shapes[area]) for area in np.argsort(order).tolist()]
         self.masks, self.painted = shapes[opaque], order[opaque]
         shapes[self.blank | self.stroked] = shapely.MultiPolygon()
@@ -134,7 +135,7 @@ class _Areas:
         if not len(self.rows):
             return self.drawing
         filled, stays = np.zeros(len(self.drawing), bool), np.ones(len(self.drawing), bool)
-        filled[self.rows] = (self.solid & ~self.blank)[self.area]
+        filled[self.rows] = self.inked[self.area]
         stays[self.rows] = ~self.redrawn[self.area]
         drawing = self.drawing.replace(filled=filled)
         outlines = with_outlines(drawing, self.first[self.redrawn], self.shapes[self.redrawn])

@@ -51,7 +51,7 @@ class Picture:
         if self.pixels.shape[2] in (2, 4):
             alpha = cv2.convertScaleAbs(self.pixels[..., -1], alpha=255 / white_of(self.pixels.dtype))
             ink = [cv2.multiply(~color[..., i], alpha, scale=1 / 255) for i in range(color.shape[2])]
-            color = ~np.dstack(ink)
+            color = 255 - np.dstack(ink)
         return np.ascontiguousarray(color[..., 0] if color.shape[2] == 1 else color)
 
 

@@ -30,23 +30,28 @@ _MEDIA_THAT_HOLDS = re.compile(
 
 
 class Cascade:
-    """A document's style sheets. Those that it only links to are never loaded."""
+    """A document's style sheets. Those that it only links to are never loaded.
+
+    Attributes:
+        matches: For each element, the declarations of the rules that match it, weakest first.
+        paints: Whether any rule names a fill or a stroke.
+        links_out: Whether it links to a style sheet that is not just a font's.
+    """
 
     def __init__(self, root: Any) -> None:
         matcher, self.matches = cssselect2.Matcher(), {}
         sheets = [sheet.text or "" for sheet in root.iter("{*}style") if _holds(sheet.get("media", "all"))]
+        self.links_out = root.xpath("boolean(/processing-instruction('xml-stylesheet'))") or any(
+            "font" not in link for sheet in sheets for link in re.findall(r"@import[^;]*", sheet)
+        )
         rules = [rule for sheet in sheets for rule in _rules(tinycss2.parse_stylesheet(sheet, True, True))]
+        self.paints = False
         for rule in rules:
+            declarations = _declarations(tinycss2.serialize(rule.content))
+            self.paints |= not {"fill", "stroke"}.isdisjoint(declarations[0] | declarations[1])
             with suppress(cssselect2.SelectorError):
-                declarations = _declarations(tinycss2.serialize(rule.content))
                 for selector in cssselect2.compile_selector_list(rule.prelude):
                     matcher.add_selector(selector, declarations)
-        self.paints = any(
-            name in part
-            for r in rules
-            for part in _declarations(tinycss2.serialize(r.content))
-            for name in ("fill", "stroke")
-        )
         if rules:
             for element in cssselect2.ElementWrapper.from_xml_root(root).iter_subtree():
                 if found := [payload for _, _, pseudo, payload in matcher.match(element) if not pseudo]:

@@ -61,6 +61,12 @@ def _read_page(root: Any) -> Sheet:
         guessed = np.isin(drawing.layer, list(tree.guessed_layers))
         drawing = drawing.replace(layer=np.where(guessed, INHERITED_LAYER, drawing.layer))
     warnings = list(sheet.warnings)
+    if tree.cascade.links_out:
+        warnings.append(
+            "It links to a style sheet, which was not loaded. Embed the styles, or check the picture."
+        )
+    if None in tree.covers.values():
+        warnings.append("A mask that is an image was not applied. Check the picture.")
     if (outside := sheet.skipped.get("clipped", 0)) > len(drawing):
         warnings.append(f"{outside:,} primitives lie off the page or outside a clip, and were left out.")
     paper = Paper(edges or tuple(drawing.bounds.tolist()), metres_per_unit)
@@ -80,7 +86,7 @@ class _NothingExternal(etree.Resolver):
 
 def _parse(path: Path) -> Any:
     parser = etree.XMLParser(
-        resolve_entities="internal", no_network=True, huge_tree=True, remove_comments=True, remove_pis=True
+        resolve_entities="internal", no_network=True, huge_tree=True, remove_comments=True
     )
     parser.resolvers.add(_NothingExternal())
     content = path.read_bytes()
