@@ -78,8 +78,8 @@ class _Picture:
     def elements(self) -> Iterator[str]:
         if self.render:
             yield (
-                f'<image width="{self.width}" height="{self.height}" preserveAspectRatio="none" opacity="0.45" '
-                f'xlink:href="{jpeg_address(self.render(_PAGE_PIXELS))}"/>\n'
+                f'<image width="{self.width}" height="{self.height}" preserveAspectRatio="none" '
+                f'opacity="0.45" xlink:href="{jpeg_address(self.render(_PAGE_PIXELS))}"/>\n'
             )
         yield f'<g fill="none" stroke-width="{self.stroke:.2f}" stroke-linejoin="round">\n'
         yield from self._floors()

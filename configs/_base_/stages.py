@@ -11,8 +11,8 @@ stages = dict(
     ],
     spot=[
         dict(type="SpotSymbols"),
-        dict(type="ApplyRules"),
         dict(type="JoinOpenings"),
+        dict(type="ApplyRules"),
         dict(type="EditLabels"),
     ],
     measure=[

@@ -111,10 +111,9 @@ def _chained(
 
 
 def _without_piers(runs: list[Run]) -> list[Run]:
-    """Drop what is broader than long, and what lies on a longer run."""
-    runs = sorted(
-        (run for run in runs if run.length > max(run.thickness, _SHORTEST / 2)), key=lambda run: -run.length
-    )
+    """Drop what is hardly longer than broad, as a column is, and what lies on a longer run."""
+    runs = [run for run in runs if run.length > max(run.thickness, 1.6 * run.thickness - 0.2, _SHORTEST / 2)]
+    runs.sort(key=lambda run: -run.length)
     if not runs:
         return []
     half = np.array([run.thickness / 2 + HAIR for run in runs])

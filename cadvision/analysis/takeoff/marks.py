@@ -20,12 +20,12 @@ MARKS = dict(
     door=re.compile(rf"(?:[A-Z]{{0,2}}[DM]|D[A-Z]|P[A-Z]?|T|Д[А-Я]?|[A-Z]M[甲乙丙]){_CODE}"),
     window=re.compile(rf"(?:[A-Z]?[WC]|W[A-Z]|V[A-Z]?|[FJ]|О[А-Я]?|OK){_CODE}"),
 )
-"""By the first letter of the word in many languages: door, men, porte, Tür; window, chuang, ventana, Fenster."""
+"""By the word's first letter: door, men, porte, Tür; window, chuang, ventana, Fenster."""
 _ANY_MARK = re.compile(rf"[^\W\d]{{0,4}}{_CODE}")
 _MARK_ATTRIBUTE = re.compile(r"(?i)mark|tag|n(?:o|r|um)\b|number|ref|sym|code|type|id\b|编号")
 _NUMBER = re.compile(r"\d{1,3}[A-Z]?")
 _REACH, _NUMBER_REACH, _OTHER_KIND = 1.5, 0.9, 0.7
-"""Metres from the opening's middle: to a mark, to a bare number in a tag, and added for the other kind's letter."""
+"""Metres from an opening to a mark and to a bare number in a tag, and added for the other kind's letter."""
 
 
 @STAGES.register_module()

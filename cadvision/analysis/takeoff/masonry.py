@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import shapely
 
-from cadvision.analysis.takeoff.floor import Floor, as_lines, as_pairs
+from cadvision.analysis.takeoff.floor import Floor, as_complex, as_lines, as_pairs
 from cadvision.analysis.takeoff.missed import (
     TOUCH,
     columns,
@@ -73,9 +73,13 @@ def _is_light(floor: Floor, is_wall: np.ndarray) -> np.ndarray:
 def closed(pieces: np.ndarray, areas: np.ndarray | tuple = ()) -> shapely.Geometry:
     """Lines and areas, with the cracks between them filled."""
     distinct = shapely.multilinestrings(as_lines(np.unique(np.sort(pieces.round(4), axis=1), axis=0)))
-    shapes = np.hstack([shapely.simplify(shapely.get_parts(shapely.line_merge(distinct)), HAIR / 5), areas])
-    between = grown(shapely.union_all(grown(shapes, CRACK / 2)), HAIR - CRACK / 2)
-    return shapely.union_all([between, *grown(shapes, HAIR)])
+    lines = shapely.simplify(shapely.get_parts(shapely.line_merge(distinct)), HAIR / 5)
+    ends = as_complex(shapely.get_coordinates(shapely.get_point(lines[:, None], [0, -1])))
+    # Square caps close a wall that is open at its end, but those of a hatch would stick out of its faces.
+    square = loose_ends(ends, pieces).reshape(-1, 2).any(1) | (shapely.length(lines) > THICKEST_CAVITY)
+    rounded = shapely.buffer(lines[~square], CRACK / 2, quad_segs=2, join_style="mitre", mitre_limit=3)
+    swollen = shapely.union_all([*grown(np.hstack([lines[square], areas]), CRACK / 2), *rounded])
+    return shapely.union_all([grown(swollen, HAIR - CRACK / 2), *grown(np.hstack([lines, areas]), HAIR)])
 
 
 def sealed(solid: shapely.Geometry, crack: float) -> shapely.Geometry:

@@ -1,0 +1,43 @@
+"""The take-off's stages, on a building and on many side by side."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from harness import Case
+
+from cadvision.analysis.request import Request
+from cadvision.datasets.plans.plan import generate_building
+from cadvision.registry import STAGES
+from cadvision.structures.drawing import Drawing
+from cadvision.structures.plan import Plan
+from cadvision.structures.sheet import Sheet
+
+ORDER = ("JoinOpenings", "MeasureSymbols", "MeasureOpenings", "FindWallsAndRooms")
+
+
+def estate(side: int) -> Drawing:
+    """``side`` by ``side`` copies of one labelled building."""
+    one = generate_building(0, 0, surroundings=False).drawing
+    step, symbols = one.bounds[2:] - one.bounds[:2] + 5, one.symbol.max() + 1
+    copies = [
+        one.transform(np.eye(2), step * divmod(index, side)).replace(
+            symbol=np.where(one.symbol < 0, -1, one.symbol + index * symbols)
+        )
+        for index in range(side**2)
+    ]
+    return Drawing.concatenate(copies).numbered()
+
+
+def measure(drawing: Drawing) -> Plan:
+    plan = Plan.of(Sheet(drawing))
+    for name in ORDER:
+        plan = STAGES.build(dict(type=name))(plan, Request(None))
+    return plan
+
+
+def cases() -> Iterator[Case]:
+    for side in (1, 3, 8):
+        drawing = estate(side)
+        name = f"openings, walls and rooms of {side**2} × 1 building, {len(drawing):,} primitives"
+        yield Case(name, partial(measure, drawing), large=side > 3)
