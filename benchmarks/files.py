@@ -15,7 +15,7 @@ from ezdxf import disassemble
 from harness import Case
 
 from cadvision.apis.spot_result import SpotResult
-from cadvision.datasets.plans.plan import generate_plan
+from cadvision.datasets.plans.plan import generate_building
 from cadvision.geometry.symbols import with_symbols
 from cadvision.io.readers.dxf import read_dxf
 from cadvision.io.readers.dxf.reader import sheet_of
@@ -27,15 +27,15 @@ from cadvision.structures.sheet import Sheet
 
 
 def site(count: int) -> Drawing:
-    """Copies of one generated plan, 40 m apart, cut off at ``count`` primitives."""
-    plan = generate_plan(0)
+    """Copies of one generated plan, 70 m apart, cut off at ``count`` primitives."""
+    plan = generate_building(0, surroundings=False).drawing
     copies = [
-        plan.transform(np.eye(2), 40.0 * np.array(divmod(i, 20))).replace(
+        plan.transform(np.eye(2), 70.0 * np.array(divmod(i, 20))).replace(
             symbol=np.where(plan.symbol < 0, -1, plan.symbol + i * (plan.symbol.max() + 1))
         )
         for i in range(1 + count // len(plan))
     ]
-    return Drawing.concatenate(copies).take(np.arange(count))
+    return Drawing.concatenate(copies).take(np.arange(count)).numbered()
 
 
 def command(*arguments: object) -> None:
