@@ -29,7 +29,7 @@ def printed_length(text: str) -> Length | None:
     >>> printed_length("2,60"), printed_length("8'-6 1/2\\""), printed_length("D2")
     (Length(value=2.6, unit=None, step=0.01), Length(value=102.5, unit=0.0254, step=0.5), None)
     """
-    text = _plain(re.sub("[⁰¹²³⁴-⁹]$", "", text))  # German plans raise the half centimetre
+    text = _plain(re.sub(r"(?<=\d)[⁰¹²³⁴-⁹]$", "", text))  # German plans raise the half centimetre
     if found := _METRIC.fullmatch(text):
         value, step = _number(found[1])
         return Length(value, _UNITS[found[2].lower()] if found[2] else None, step) if value else None
@@ -38,6 +38,20 @@ def printed_length(text: str) -> Length | None:
         value = 12 * feet + inches + part / (parts or 1)
         return Length(value, METRES["in"], 1 / (parts or 1)) if value else None
     return None
+
+
+def printed_sides(text: str) -> tuple[float, float] | None:
+    """The metres of a room's two sides, if the text gives them.
+
+    >>> printed_sides("3.5 X 4 M"), printed_sides("3600×4200"), printed_sides("D 80x210")
+    ((3.5, 4.0), (3.6, 4.2), None)
+    """
+    sides = [printed_length(part) for part in re.split("[xX×х*]", text)]
+    if len(sides) != 2 or not (sides[0] and sides[1]):
+        return None
+    shorter = min(sides[0].value, sides[1].value)
+    unit = sides[1].unit or sides[0].unit or METRES["m" if shorter < 30 else "cm" if shorter < 800 else "mm"]
+    return sides[0].value * unit, sides[1].value * unit
 
 
 def noted_ratio(text: str) -> float | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 import shapely
@@ -10,7 +11,7 @@ from cadvision.structures.drawing import Drawing
 from cadvision.structures.sheet import Text
 
 # In heights of the lettering.
-_ASIDE, _TOUCH, _FARTHEST, _SHORTEST_WALL = 2.0, 0.3, 200.0, 3.0
+_ASIDE, _TOUCH, _FARTHEST, _SHORTEST_WALL = 2.0, 0.3, 200.0, 2.0
 _PARALLEL = 0.06  # the sine of the angle
 
 
@@ -42,20 +43,34 @@ def spans_beside(texts: Sequence[Text], lines: Lines) -> list[tuple[int, float]]
     found = []
     for index, text in enumerate(texts):
         origin, unit = _frame(text)
-        ends = lines.near(origin, unit, 0.5 * len(text.text) + 1.5, _ASIDE)
-        along = (ends[:, 1] - ends[:, 0]) * np.where(ends[:, 1].real < ends[:, 0].real, -1, 1)
-        level = ends[:, 0].imag - ends[:, 0].real * along.imag / along.real.clip(1e-9)
-        beside = (np.abs(along.imag) < _PARALLEL * along.real) & (np.abs(level) < _ASIDE) & (along.real > 1)
-        for line in np.flatnonzero(beside)[np.argsort(np.abs(level[beside]))][:2]:
-            own = origin + unit * 1j * level[line], unit * along[line] / abs(along[line])
-            reach = min(np.abs(ends[line].real).max() + 4, _FARTHEST)
-            spans = _centred_spans(_ticks(lines.near(*own, reach, _TOUCH), reach))
-            found += [(index, span * text.height) for span in spans]
+        spans = _spans_along(origin, unit, 0.5 * len(text.text) + 1.5, _ASIDE, lines)
+        # Some offices keep figures upright, in a gap in the line.
+        spans = spans or _spans_along(origin, 1j * unit, 2.0, 0.5, lines)
+        found += [(index, span * text.height) for span in spans]
     return found
 
 
-def areas_around(texts: Sequence[Text], lines: Lines) -> list[tuple[int, float]]:
-    """Pairs of a text's index and the area of a rectangle that the nearest long lines make around it."""
+def _spans_along(origin: complex, unit: complex, half: float, aside: float, lines: Lines) -> list[float]:
+    """On the nearest line to each side. A span that is on both is the box of a tag or of a table's cell."""
+    ends = lines.near(origin, unit, half, aside)
+    along = (ends[:, 1] - ends[:, 0]) * np.where(ends[:, 1].real < ends[:, 0].real, -1, 1)
+    level = ends[:, 0].imag - ends[:, 0].real * along.imag / along.real.clip(1e-9)
+    beside = (np.abs(along.imag) < _PARALLEL * along.real) & (np.abs(level) < aside) & (along.real > 1)
+    sides: list[list[float]] = [[], []]
+    for side, there in enumerate((level < _TOUCH, level >= _TOUCH)):
+        if len(rows := np.flatnonzero(beside & there)):
+            line = rows[np.abs(level[rows]).argmin()]
+            own = origin + unit * 1j * level[line], unit * along[line] / abs(along[line])
+            reach = min(np.abs(ends[line].real).max() + 4, _FARTHEST)
+            sides[side] = _centred_spans(_ticks(lines.near(*own, reach, _TOUCH), reach))
+    return [
+        span for own, other in (sides, sides[::-1]) for span in own if not np.isclose(span, other, 0.01).any()
+    ]
+
+
+def rectangles_around(texts: Sequence[Text], lines: Lines, depth: int) -> np.ndarray:
+    """N×3: a text's index, and the sides of a rectangle that some of the ``depth`` nearest long lines in each
+    direction make around it."""
     found = []
     for index, text in enumerate(texts):
         origin, unit = _frame(text)
@@ -64,10 +79,10 @@ def areas_around(texts: Sequence[Text], lines: Lines) -> list[tuple[int, float]]
             ends = lines.near(origin, unit * turn, _FARTHEST, 0)
             along = ends[:, 1] - ends[:, 0]
             square = (np.abs(along.real) < _PARALLEL * np.abs(along)) & (np.abs(along) > _SHORTEST_WALL)
-            hits = np.unique(_crossings(ends[square & (ends.imag.prod(1) <= 0)]).round(3))
-            widths.append((hits[hits > 0][:2, None] - hits[hits < 0][-2:]).ravel())
-        found += [(index, area * text.height**2) for area in np.outer(*widths).ravel().tolist()]
-    return found
+            hits = np.unique(_crossings(ends[square & (ends.imag.prod(1) <= 0)]).round(3)) * text.height
+            widths.append((hits[hits > 0][:depth, None] - hits[hits < 0][-depth:]).ravel().tolist())
+        found += [(index, *sides) for sides in product(*widths)]
+    return np.reshape(found, (-1, 3))
 
 
 def _frame(text: Text) -> tuple[complex, complex]:

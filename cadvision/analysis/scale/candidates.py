@@ -60,7 +60,7 @@ def _on_paper(sheet: Sheet, paper: Paper) -> list[Candidate]:
     if paper.render is None:  # An SVG may keep the units of the CAD file that it came from.
         found += [Candidate(METRES[unit], odds, exact=True) for unit, odds in _UNITS.items()]
     if size := paper.metres_per_unit:
-        ratios = dict.fromkeys(_RARER_RATIOS, 0.01) | _RATIOS
+        ratios = dict.fromkeys(_RARER_RATIOS, 0.006) | _RATIOS
         found += [Candidate(size * ratio, odds) for ratio, odds in ratios.items()]
         notes = Counter(ratio for text in sheet.texts if (ratio := noted_ratio(text.text)))
         found += [Candidate(size * ratio, _NOTE_ODDS, "the scale note") for ratio in notes]

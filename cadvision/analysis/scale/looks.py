@@ -70,5 +70,5 @@ def _peaks(votes: np.ndarray, first: float) -> Cue:
     for top in find_peaks(smooth, height=0.2 * smooth.max() + 1e-3, distance=6)[0]:
         near = np.arange(max(top - 4, 0), min(top + 5, len(votes)))
         centre = first + _STEP * np.average(near, weights=votes[near] ** 2)
-        peaks.append(Peak(centre, 0.2, float(min(9, 14 * smooth[top])), "the look of the plan"))
+        peaks.append(Peak(centre, 0.25, float(min(9, 14 * smooth[top])), "the look of the plan"))
     return peaks

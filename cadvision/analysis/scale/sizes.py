@@ -6,7 +6,7 @@ from cadvision.analysis.scale.cue import Cue, Peak, clusters, counted
 from cadvision.geometry.landmarks import parallel_gaps, swing_radii
 from cadvision.structures.drawing import Drawing
 
-SWING_METRES, WALL_METRES = 0.78, 0.17
+SWING_METRES, WALL_METRES = 0.76, 0.17
 
 
 def swings(drawing: Drawing) -> Cue:
@@ -15,7 +15,7 @@ def swings(drawing: Drawing) -> Cue:
     return [
         Peak(
             np.log(SWING_METRES) - np.median(radii[rows]),
-            0.13,
+            0.08 + 0.2 / len(rows),
             3 * len(rows) / (len(rows) + 1.5),
             counted(len(rows), "door swing"),
         )

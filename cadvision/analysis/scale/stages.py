@@ -35,6 +35,7 @@ def cues_on(sheet: Sheet, request: Request) -> list[Cue]:
     return [
         printed.dimensions(sheet, lines),
         printed.areas(sheet, lines),
+        printed.room_sizes(sheet, lines),
         sizes.swings(drawing),
         looks(request.surveyor, Ink.of(drawing)),
         sizes.walls(drawing),
