@@ -108,7 +108,10 @@ def _paper(grey: np.ndarray) -> np.ndarray:
     """How bright the page would be with nothing on it."""
     cells = _shrunk(grey, min(CELL, *grey.shape))
     side = max(WIDEST_SOLID, max(grey.shape) // 10) // CELL | 1
-    closed = cv2.morphologyEx(cv2.blur(cells, (2, 2)), cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
+    padded = np.pad(cv2.blur(cells, (2, 2)), side, "edge")  # so that light may fall off up to the page's edge
+    closed = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))[
+        side:-side, side:-side
+    ]
     # At the edge of a shadow the darker side counts, or the edge would pass for a stroke.
     closed = cv2.erode(closed, np.ones((5, 5), np.uint8)).clip(max(int(np.median(closed)) // 2, 1))
     return cv2.resize(closed, grey.shape[::-1], interpolation=cv2.INTER_LINEAR)

@@ -20,6 +20,7 @@ DOUBTED = 0.15  # weight of the points at a piece's ends, which corners and junc
 LINE_MISFIT, ARC_MISFIT = 0.5, 0.42  # pixels (RMS) that joining may add, counted over the lesser piece
 WORST_FIT = 0.55  # pixels (RMS) over the whole
 WIDEST_STEP = 1.6  # pixels that one line's end may lie beside the next one's
+OVERLAP = 3.5  # pixels by which two ends may have passed each other
 OTHER_PEN = 1.55  # ratio of widths from which two strokes were drawn apart
 SHORT = 10.0  # pixels up to which a piece's width and heading are too unsure to count
 DOT = 4.0  # pixels up to which a piece has no heading at all
@@ -83,15 +84,8 @@ class Pieces:
 
     def grow(self, ink: Ink) -> None:
         """Join what is joined by ink, lines before arcs; then dashes."""
-        pairs = self._near(np.arange(len(self.tips)), ink.solid_width + 3)
-        start, end = self.tips[pairs.T]
-        between = start + (end - start) * np.linspace(0.2, 0.8, 4)[:, None]
-        height, width = ink.smooth.shape
-        rows, columns = between.imag.round().clip(0, height - 1), between.real.round().clip(0, width - 1)
-        inked = (ink.smooth[rows.astype(int), columns.astype(int)] > ink.faintest).all(0)
-        pairs = pairs[inked | (abs(end - start) < 2)]
-        for kind in (_LINES, _ARCS, _SCRAPS):
-            self._join_all(pairs, kind)
+        for kind in (_LINES, _ARCS, _SCRAPS, _ARCS):
+            self._join_all(self._touching(ink), kind)
         loose = np.flatnonzero(self.free & (self.owner >= 0))
         self._join_all(self._near(loose, 8 + 4 * ink.pen), _DASHES)
 
@@ -101,6 +95,16 @@ class Pieces:
         while ((above := root[root]) != root).any():
             root = above
         return root
+
+    def _touching(self, ink: Ink) -> np.ndarray:
+        """P×2 open ends with ink all the way between them."""
+        pairs = self._near(np.flatnonzero(self.owner >= 0), ink.solid_width + 3)
+        start, end = self.tips[pairs.T]
+        between = start + (end - start) * np.linspace(0.2, 0.8, 4)[:, None]
+        height, width = ink.smooth.shape
+        rows, columns = between.imag.round().clip(0, height - 1), between.real.round().clip(0, width - 1)
+        inked = (ink.smooth[rows.astype(int), columns.astype(int)] > ink.faintest).all(0)
+        return pairs[inked | (abs(end - start) < 2)]
 
     def _near(self, ends: np.ndarray, reach: float) -> np.ndarray:
         """P×2 of these ends that lie within reach of each other, on the same kind of mark."""
@@ -151,7 +155,8 @@ class Pieces:
             back = np.where(abs(self.tips[j] - self.tips[self.far[j]]) < DOT, -unit(gap), back)
             shorter = np.minimum(self.length[a] / self.dashes[a], self.length[b] / self.dashes[b])
         ahead = np.minimum(dot(gap, out), -dot(gap, back))
-        facing = (dot(out, back) < (-0.35 if kind is _ARCS else -0.7)) & (ahead > 0.75 * abs(gap) - 1.5)
+        facing = dot(out, back) < (-0.35 if kind is _ARCS else -0.7)
+        facing &= (ahead > 0.75 * abs(gap) - 1.5) | ((abs(gap) < OVERLAP) & (shorter > OVERLAP))
         if kind is _DASHES:
             # One of them at least is a dash, which touches nothing; unless the stroke merely faded there.
             dash = self.free[self.far[i]] | self.free[self.far[j]] | (self.dashes[a] + self.dashes[b] > 2)
@@ -193,9 +198,9 @@ class Pieces:
         both = one.joined(other)
         for column, values in zip(self.moments, both):
             column[a] = values
-        self.error[a] = (
-            np.where(bent, both.circle()[2], both.line_error()) if bent.any() else both.line_error()
-        )
+        centre, radius, error = both.take(bent).circle()
+        self.error[a] = both.line_error()
+        self.error[a[bent]] = error
         self.width[a] = (self.width[a] * one.weight + self.width[b] * other.weight) / both.weight
         self.length[a] += self.length[b] + (0 if dashed else abs(self.tips[i] - self.tips[j]))
         self.dashes[a] += self.dashes[b] - (not dashed)
@@ -203,13 +208,15 @@ class Pieces:
         start, end = self.far[i], self.far[j]
         self.owner[i], self.owner[j], self.owner[end] = -1, -1, a
         self.far[start], self.far[end] = end, start
-        # An end heads along its line, or along its arc's tangent there.
-        chord = unit(self.tips[end] - self.tips[start])
-        self.heading[start], self.heading[end] = -chord, chord
-        if bent.any():
-            centre, turn = both.circle()[0][bent], np.sign(cross(both.mean - self.tips[start], chord))[bent]
-            self.heading[start[bent]] = -1j * turn * unit(self.tips[start[bent]] - centre)
-            self.heading[end[bent]] = 1j * turn * unit(self.tips[end[bent]] - centre)
+        # The ends move onto the line or the arc, and head along it.
+        ends, direction = np.stack([start, end]), both.direction()
+        tips = self.tips[ends]
+        self.tips[ends] = both.mean + direction * dot(tips - both.mean, direction)
+        self.heading[ends] = unit(self.tips[ends] - self.tips[ends[::-1]])
+        turn = np.sign(cross(both.mean[bent] - centre, (tips[1] - tips[0])[bent]))
+        spokes = unit(tips[:, bent] - centre)
+        self.tips[ends[:, bent]] = centre + radius * spokes
+        self.heading[ends[:, bent]] = turn * spokes * np.array([[-1j], [1j]])
 
 
 def _cut(chains: Chains) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -83,7 +83,7 @@ def fit_shapes(pieces: Pieces, ink: Ink) -> Shapes:
     straight = mean + direction * dot(tips - mean, direction)
 
     centre, radius, _ = moments.circle()
-    backwards = cross(moments.mean - tips[:, 0], tips[:, 1] - tips[:, 0]) < 0
+    backwards = cross(moments.mean - centre, tips[:, 1] - tips[:, 0]) < 0
     spokes = unit(np.where(backwards[:, None], tips[:, ::-1], tips) - centre[:, None])
     sweep = np.angle(spokes[:, 1] * spokes[:, 0].conj()) % TURN
     whole = (pieces.length[piece] > 0.75 * TURN * radius) & (abs(tips[:, 1] - tips[:, 0]) < 4 + ink.pen)

@@ -149,13 +149,13 @@ def centre_lines(marks: Marks, ink: Ink) -> Chains:
     width = mass[axis, index] * np.where(axis == across.imag, slant, 1) / ink.black
 
     # Thinning pulls a stroke aside where it meets another. A level or upright one goes straight in.
-    clear = ~through[axis, index]
     chain, step = expand(counts)
-    source = _nearest(clear, chain)
-    square = through[1 - axis, index] & (run[1 - axis, index] > 2 * run[axis, index])
+    square = run[1 - axis, index] > 2 * run[axis, index] + 1
     inset = np.minimum(
         np.where(free[chain, 0], np.inf, step), np.where(free[chain, 1], np.inf, counts[chain] - 1 - step)
     )
+    clear = ~through[axis, index] & (inset > 0)
+    source = _nearest(clear, chain)
     pulled = ~clear & square[source] & clear[source] & (inset < ink.solid_width / 2)
     model = points[source]
     points = np.where(
@@ -212,6 +212,8 @@ def outlines(marks: Marks, ink: Ink) -> Chains:
     )
     rows, columns = tinted.imag.astype(int), tinted.real.astype(int)
     bare = cv2.dilate(cv2.bitwise_or(solid, marks.cores), _square(7))[rows, columns] == 0
+    around = marks.areas[np.add(rows, [[-3], [3], [0], [0]]), np.add(columns, [[0], [0], [-3], [3]])]
+    bare &= np.ptp(around, axis=0) > TINT / 2 * ink.black  # a shade fades away, and has no edge
     run = np.cumsum(~bare | (expand(tinted_counts)[1] == 0))[bare]
     run_counts = np.bincount(run)
     long = run_counts >= 3 * ink.solid_width
