@@ -42,7 +42,9 @@ def decide(listed: Sequence[Candidate], density: float, cues: Sequence[Cue], pap
         top = near[odds[near].argmax()]
         if top < len(listed) and odds[top] > 0.2 * mass[best]:
             return listed[top].metres, mass[best]
-        return float(f"{np.exp(np.average(scales[near], weights=odds[near] ** 2)):.5g}"), mass[best]
+        pinned = [peak for cue in cues for peak in cue if abs(peak.centre - scales[top]) < _STEP]
+        centre = min(pinned, key=lambda peak: peak.spread).centre if pinned else scales[top]
+        return float(f"{np.exp(centre):.6g}"), mass[best]
 
     metres, belief = answer(np.ones(len(scales), bool))
     found = np.log(metres)

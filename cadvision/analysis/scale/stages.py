@@ -91,8 +91,7 @@ class ScaleEachPlan:
     def __call__(self, plan: Plan, request: Request) -> Plan:
         if request.units is not None or plan.sheet.drawing.metres_per_unit is not None or not plan.plans:
             return plan
-        alone = len(plan.views) == 1 and plan.counted.mean() > 0.9
-        if alone and not (plan.sheet.paper and plan.sheet.paper.lettering):
+        if len(plan.views) == 1 and plan.counted.mean() > 0.9 and plan.sheet.paper is None:
             return plan  # There is nothing new to go by.
         together = _part_of(plan, plan.plans)
         main = _scale_of(together, cues_on(together, request))
