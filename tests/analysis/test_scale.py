@@ -11,7 +11,7 @@ import cadvision
 from cadvision.analysis.scale import printed
 from cadvision.analysis.scale.candidates import Candidate
 from cadvision.analysis.scale.cue import Peak, clusters
-from cadvision.analysis.scale.decision import decide
+from cadvision.analysis.scale.decision import Weighing
 from cadvision.datasets.plans.pen import PI, Pen
 from cadvision.datasets.plans.plan import generate_building
 from cadvision.datasets.sheets.figure import drawing_of
@@ -92,12 +92,15 @@ def test_printed_areas_give_the_exact_scale():
 
 
 def test_no_cue_vetoes_and_one_alone_is_not_sure():
+    def decide(*cues):
+        return Weighing(units, 0.003, cues).scale(None)
+
     units = [Candidate(0.001, 0.5, exact=True), Candidate(1.0, 0.5, exact=True)]
     doors, look = [Peak(np.log(0.001), 0.13, 3, "doors")], [Peak(np.log(0.0011), 0.2, 8, "look")]
     wrong = [Peak(0.0, 0.2, 6, "arcs")]
-    assert str(scale := decide(units, 0.003, [doors, look, wrong], None)) == "mm, from doors and look"
-    assert scale.sure and not decide(units, 0.003, [look], None).sure
-    torn = decide(units, 0.003, [doors, doors, [Peak(0.0, 0.2, 5, "arcs")]], None)
+    assert str(scale := decide(doors, look, wrong)) == "mm, from doors and look"
+    assert scale.sure and not decide(look).sure
+    torn = decide(doors, doors, [Peak(0.0, 0.2, 5, "arcs")])
     assert (torn.name, torn.sure, torn.rivals) == ("mm", False, ["m"])
 
 

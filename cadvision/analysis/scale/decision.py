@@ -19,49 +19,63 @@ _LEAST_WITNESS = 1.0
 """A weaker peak is not named, and does not count towards being sure."""
 
 
-def decide(listed: Sequence[Candidate], density: float, cues: Sequence[Cue], paper: float | None) -> Scale:
-    """The likeliest scale. It is sure if it has no real rival, two independent things speak for it, and one
-    of those is exact or the scale is a CAD unit.
+class Weighing:
+    """The probability of every scale, given the candidates' odds and the cues.
 
     Args:
         density: The odds of a scale that is not listed, for each unit of its logarithm.
-        paper: The metres of paper in a unit, for naming the scale.
     """
-    scales = np.hstack([np.log([candidate.metres for candidate in listed]), _ANY])
-    odds = np.hstack([[candidate.odds for candidate in listed], np.full(len(_ANY), density * _STEP)])
-    odds = odds * np.exp(sum(np.max([peak.support(scales) for peak in cue], 0) for cue in cues if cue))
-    odds /= odds.sum()
-    order = np.argsort(scales)
-    running = np.append(0, np.cumsum(odds[order]))
-    mass = np.subtract(*(running[np.searchsorted(scales[order], scales + side)] for side in (SAME, -SAME)))
 
-    def answer(allowed: np.ndarray) -> tuple[float, float]:
-        """The best scale among these, made round if a round one has much of its odds, and those odds."""
-        best = np.argmax(mass * allowed)
-        near = np.flatnonzero(np.abs(scales - scales[best]) <= SAME)
-        top = near[odds[near].argmax()]
-        if top < len(listed) and odds[top] > 0.2 * mass[best]:
-            return listed[top].metres, mass[best]
-        pinned = [peak for cue in cues for peak in cue if abs(peak.centre - scales[top]) < _STEP]
-        centre = min(pinned, key=lambda peak: peak.spread).centre if pinned else scales[top]
-        return float(f"{np.exp(centre):.6g}"), mass[best]
+    def __init__(self, listed: Sequence[Candidate], density: float, cues: Sequence[Cue]) -> None:
+        self._listed, self._cues = listed, cues
+        self._scales = scales = np.hstack([np.log([candidate.metres for candidate in listed]), _ANY])
+        odds = np.hstack([[candidate.odds for candidate in listed], np.full(len(_ANY), density * _STEP)])
+        odds = odds * np.exp(sum(np.max([peak.support(scales) for peak in cue], 0) for cue in cues if cue))
+        self._odds = odds / odds.sum()
+        order = np.argsort(scales)
+        running = np.append(0, np.cumsum(self._odds[order]))
+        above, below = (running[np.searchsorted(scales[order], scales + side)] for side in (SAME, -SAME))
+        self._belief = above - below
 
-    metres, belief = answer(np.ones(len(scales), bool))
-    found = np.log(metres)
-    rival, rival_belief = answer(np.abs(scales - found) > _RIVAL_APART)
-    chosen = [candidate for candidate in listed if abs(np.log(candidate.metres) - found) < _STEP]
-    agreeing = ([p for p in cue if p.agrees(found) and p.strength >= _LEAST_WITNESS] for cue in cues)
-    peaks = [max(own, key=lambda peak: peak.strength) for own in agreeing if own]
-    witnesses = [peak.words for peak in peaks] + list({c.claim: 0 for c in chosen if c.claim})
-    exact = any(peak.exact for peak in peaks) or any(candidate.exact for candidate in chosen)
-    return Scale(
-        metres,
-        scale_name(metres, paper),
-        f"from {_listed(witnesses)}" if witnesses else "assumed, as nothing shows the scale",
-        sure=bool(belief >= SURE and exact and len(witnesses) >= 2),
-        rivals=[scale_name(rival, paper)] if rival_belief > _RIVAL else [],
-    )
+    def likeliest(self, count: int, apart: float) -> list[tuple[float, float]]:
+        """Metres in a unit, and probability, of the best answers whose logarithms are this far apart."""
+        found, allowed = [], np.ones(len(self._scales), bool)
+        for _ in range(count):
+            best = int(np.argmax(self._belief * allowed))
+            found.append((self._exactly(best), float(self._belief[best])))
+            allowed &= np.abs(self._scales - self._scales[best]) > apart
+        return found
+
+    def scale(self, paper: float | None) -> Scale:
+        """The likeliest. It is sure if it has no real rival, two independent things speak for it, and one of
+        those is exact or the scale is a CAD unit. ``paper`` is the metres of paper in a unit."""
+        (metres, belief), (rival, rival_belief) = self.likeliest(2, _RIVAL_APART)
+        found = np.log(metres)
+        chosen = [candidate for candidate in self._listed if abs(np.log(candidate.metres) - found) < _STEP]
+        agreeing = (
+            [p for p in cue if p.agrees(found) and p.strength >= _LEAST_WITNESS] for cue in self._cues
+        )
+        peaks = [max(own, key=lambda peak: peak.strength) for own in agreeing if own]
+        witnesses = [*(peak.words for peak in peaks), *dict.fromkeys(c.claim for c in chosen if c.claim)]
+        exact = any(peak.exact for peak in peaks) or any(candidate.exact for candidate in chosen)
+        return Scale(
+            metres,
+            scale_name(metres, paper),
+            f"from {_in_a_list(witnesses)}" if witnesses else "assumed, as nothing shows the scale",
+            sure=belief >= SURE and exact and len(witnesses) >= 2,
+            rivals=[scale_name(rival, paper)] if rival_belief > _RIVAL else [],
+        )
+
+    def _exactly(self, index: int) -> float:
+        """A round scale here, if it holds much of the odds, or else what the sharpest cue measured."""
+        near = np.flatnonzero(np.abs(self._scales - self._scales[index]) <= SAME)
+        top = near[self._odds[near].argmax()]
+        if top < len(self._listed) and self._odds[top] > 0.2 * self._belief[index]:
+            return self._listed[top].metres
+        pinned = [peak for cue in self._cues for peak in cue if abs(peak.centre - self._scales[top]) < _STEP]
+        centre = min(pinned, key=lambda peak: peak.spread).centre if pinned else self._scales[top]
+        return float(f"{np.exp(centre):.6g}")
 
 
-def _listed(words: Sequence[str]) -> str:
+def _in_a_list(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))

@@ -16,7 +16,7 @@ def swings(drawing: Drawing) -> Cue:
         Peak(
             np.log(SWING_METRES) - np.median(radii[rows]),
             0.08 + 0.2 / len(rows),
-            3 * len(rows) / (len(rows) + 1.5),
+            4.5 * len(rows) / (len(rows) + 3),
             counted(len(rows), "door swing"),
         )
         for rows in clusters(radii, 0.25, 4)

@@ -14,8 +14,9 @@ from cadvision.analysis.request import Request
 from cadvision.analysis.scale import printed, sizes
 from cadvision.analysis.scale.candidates import Candidate, candidates
 from cadvision.analysis.scale.cue import Cue
-from cadvision.analysis.scale.decision import SAME, decide
+from cadvision.analysis.scale.decision import SAME, Weighing
 from cadvision.analysis.scale.looks import looks
+from cadvision.analysis.scale.recognition import recognition
 from cadvision.geometry.lettered_spans import Lines
 from cadvision.ops.glimpses import Ink
 from cadvision.registry import STAGES
@@ -26,11 +27,13 @@ from cadvision.structures.units import metres_per, scale_name, unit_name
 from cadvision.structures.view import View
 
 Item = TypeVar("Item")
+_FAR_APART, _WORTH_A_TRIAL = 0.5, 0.01
+"""The spotter is asked if a scale that differs this much in its logarithm is still this likely."""
 _ENLARGED = (0.2, 0.25, 0.5, 2, 4, 5)
 _NARROWEST_PLAN, _LONGEST_LINES = 1.0, 150.0  # metres
 
 
-def cues_on(sheet: Sheet, request: Request) -> list[Cue]:
+def _cues_on(sheet: Sheet, request: Request) -> list[Cue]:
     drawing, lines = sheet.drawing, Lines(sheet.drawing)
     return [
         printed.dimensions(sheet, lines),
@@ -42,11 +45,16 @@ def cues_on(sheet: Sheet, request: Request) -> list[Cue]:
     ]
 
 
-def _scale_of(sheet: Sheet, cues: list[Cue], *also: Candidate) -> Scale:
+def _scale_of(sheet: Sheet, request: Request, *also: Candidate) -> Scale:
+    cues = _cues_on(sheet, request)
     listed, density = candidates(sheet)
     if not any(cues) and sheet.paper:  # With nothing to go by, a page is taken to show 20 m.
         listed.append(Candidate(20 / max(sheet.paper.box[2] - sheet.paper.box[0], 1e-3), 0.1))
-    scale = decide([*listed, *also], density, cues, sheet.paper_unit)
+    weighing = Weighing([*listed, *also], density, cues)
+    scale, trials = weighing.scale(sheet.paper_unit), weighing.likeliest(3, _FAR_APART)
+    if any(cues) and (trials[1][1] > _WORTH_A_TRIAL or not (scale.sure or sheet.paper)):
+        cues.append(recognition(request.model, sheet.drawing, [metres for metres, _ in trials]))
+        scale = Weighing([*listed, *also], density, cues).scale(sheet.paper_unit)
     if sheet.header_unit and not math.isclose(sheet.header_unit, scale.metres_per_unit):
         return replace(scale, reason=f"{scale.reason}, though the header says {unit_name(sheet.header_unit)}")
     return scale
@@ -64,7 +72,7 @@ class FindScale:
             return plan.replace(notes=[*plan.notes, *_doubts(plan)])
         if sheet.drawing.metres_per_unit is not None:
             return plan
-        return plan.replace(scale=_scale_of(sheet, cues_on(sheet, request)))
+        return plan.replace(scale=_scale_of(sheet, request))
 
 
 def _doubts(plan: Plan) -> list[str]:
@@ -94,7 +102,7 @@ class ScaleEachPlan:
         if len(plan.views) == 1 and plan.counted.mean() > 0.9 and plan.sheet.paper is None:
             return plan  # There is nothing new to go by.
         together = _part_of(plan, plan.plans)
-        main = _scale_of(together, cues_on(together, request))
+        main = _scale_of(together, request)
         views = [
             replace(view, scale=self._own_scale(_part_of(plan, [view]), main, request))
             if view.is_plan and len(plan.plans) > 1
@@ -109,7 +117,7 @@ class ScaleEachPlan:
             Candidate(same, self.loyalty),
             *(Candidate(same * factor, 0.5, exact=True) for factor in _ENLARGED),
         ]
-        own = _scale_of(sheet.replace(header_unit=None), cues_on(sheet, request), *also)
+        own = _scale_of(sheet.replace(header_unit=None), request, *also)
         if abs(np.log(own.metres_per_unit / same)) <= SAME:
             return None
         return replace(own, sure=own.sure and main.sure)
