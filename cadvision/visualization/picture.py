@@ -64,7 +64,7 @@ class _Picture:
     def __init__(self, plan: Plan) -> None:
         self.plan, paper = plan, plan.sheet.paper
         self.render = paper.render if paper else None
-        self.box = np.array(paper.box) if paper else main_body(plan.drawing)
+        self.box = main_body(plan.drawing) if len(plan.drawing) or not paper else np.array(paper.box)
         x0, y0, x1, y1 = self.box
         self.zoom = min(_PLAN_WIDTH / (x1 - x0), _PLAN_HEIGHT / (y1 - y0))
         self.width, self.height = round((x1 - x0) * self.zoom), round((y1 - y0) * self.zoom)
@@ -76,10 +76,12 @@ class _Picture:
         self.letter = float(np.clip(_LETTER_METRES * per_metre, 1, 16))
 
     def elements(self) -> Iterator[str]:
-        if self.render:
+        if self.render and (paper := self.plan.sheet.paper):
+            corners = self._placed(np.reshape(paper.box, (2, 2)))
+            (x, y), (width, height) = corners.min(0), np.ptp(corners, axis=0)
             yield (
-                f'<image width="{self.width}" height="{self.height}" preserveAspectRatio="none" '
-                f'opacity="0.45" xlink:href="{jpeg_address(self.render(_PAGE_PIXELS))}"/>\n'
+                f'<image x="{x:.2f}" y="{y:.2f}" width="{width:.2f}" height="{height:.2f}" opacity="0.45" '
+                f'preserveAspectRatio="none" xlink:href="{jpeg_address(self.render(_PAGE_PIXELS))}"/>\n'
             )
         yield f'<g fill="none" stroke-width="{self.stroke:.2f}" stroke-linejoin="round">\n'
         yield from self._floors()

@@ -117,7 +117,7 @@ def _of_buildings(solid: shapely.Geometry, openings: list[Gap]) -> shapely.Geome
     if shapely.length(parts[encloses]).sum() < shapely.length(parts).sum() / 2:
         return solid
     kept = np.zeros(len(parts), bool)
-    kept[shapely.STRtree(parts).query([*shells[encloses], *plugs(openings)], "intersects")[1]] = True
+    kept[shapely.STRtree(parts).query(np.hstack([shells[encloses], plugs(openings)]), "intersects")[1]] = True
     return shapely.MultiPolygon(list(parts[kept]))
 
 

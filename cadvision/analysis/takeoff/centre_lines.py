@@ -160,9 +160,10 @@ def _joined(runs: list[Run], walls: Outline) -> list[Run]:
 def _with_usual_thickness(runs: list[Run], noise: float) -> list[Run]:
     """Thicknesses that differ by noise become one, starting with that of the longest run."""
     thickness, length = np.array([(run.thickness, run.length) for run in runs]).reshape(-1, 2).T
+    step = 0.005 if noise > 0.02 else 0.001
     usual = np.where(thickness < _SINGLE_LINE, 0, np.nan)
     for index in np.argsort(-length, kind="stable").tolist():
         if np.isnan(usual[index]):
             alike = np.isnan(usual) & (np.abs(thickness - thickness[index]) <= 0.75 * noise)
-            usual[alike] = round(weighted_median(thickness[alike], length[alike]), 3)
+            usual[alike] = round(round(weighted_median(thickness[alike], length[alike]) / step) * step, 3)
     return [run._replace(thickness=value) for run, value in zip(runs, usual.tolist())]

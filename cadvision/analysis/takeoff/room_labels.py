@@ -61,7 +61,7 @@ def _labelled(room: Room, texts: Sequence[Text], marks: set[str], y_down: bool, 
         height = max(text.height for text in label)
         if is_a_room(name) or any(stated):
             known.append((height, name, number))
-        elif name and len(words) <= 3:
+        elif (len(name) > 2 or is_wide(name)) and len(words) <= 3:
             others.append((height, name, number))
     if not known and len({name for _, name, _ in others}) > _MOST_NAMES:  # notes, as on a wiring plan
         others = []

@@ -58,7 +58,7 @@ def cells_beside(gaps: list[Gap], cells: np.ndarray) -> np.ndarray:
 
 
 def is_terrace(count: int, doors: np.ndarray, windows: np.ndarray) -> np.ndarray:
-    """Whether each cell is where other cells have their only windows. Both arrays are from ``cells_beside``."""
+    """Whether each cell is where others have their only windows. The arrays are from ``cells_beside``."""
     windows = windows[windows[:, 0] != windows[:, 1]]
     lit = np.isin(np.arange(count + 1), windows[(windows < 0).any(1)])
     inner = windows[(windows >= 0).all(1)]

@@ -15,7 +15,7 @@ from cadvision.structures.units import METRES
 
 _MAX_ROWS = 1_048_576
 _NARROWEST, _WIDEST, _LINE_POINTS = 10, 44, 15
-_SUMMARY_WIDTHS = (30, 24)
+_SUMMARY_WIDTHS = (28, 20)
 """In characters. The summary's other columns hold figures."""
 _FOOT = METRES["ft"]
 
@@ -73,7 +73,7 @@ class _Book:
 
     def __init__(self, workbook: Any, systems: Sequence[bool]) -> None:
         self.workbook, self.systems = workbook, systems
-        self.formats: dict[tuple[str, str], Any] = {}
+        self.formats: dict[tuple[str, str, bool], Any] = {}
 
     def begin(self, name: str) -> None:
         self.sheet, self.row = self.workbook.add_worksheet(name), 0
@@ -87,14 +87,17 @@ class _Book:
             shown = [lines[0], *lines[start : start + _MAX_ROWS - 1]]
             widths = [
                 min(
-                    max(_NARROWEST, len(heading) + 5, *(len(c) + 2 for c in cells if isinstance(c, str))),
+                    max(
+                        _NARROWEST,
+                        len(heading) + 5,
+                        *(int(1.2 * len(c)) + 2 for c in cells if isinstance(c, str)),
+                    ),
                     _WIDEST,
                 )
                 for heading, *cells in zip(*(line.cells for line in shown))
             ]
             self.set_widths(widths)
-            for line in shown:
-                self._write(line)
+            self._write_table(shown)
             self.sheet.freeze_panes(1, 0)
             self.sheet.repeat_rows(0)
             self.sheet.autofilter(0, 0, len(shown) - 1, len(widths) - 1)
@@ -107,16 +110,16 @@ class _Book:
     def table(self, columns: Sequence[Column], rows: Sequence[Row]) -> None:
         if rows:
             self.row += 1
-            self._write(Row(self._headings(columns), "header"))
-            for row in rows:
-                self._write(self._converted(columns, row))
+            self._write_table(
+                [Row(self._headings(columns), "header"), *(self._converted(columns, row) for row in rows)]
+            )
 
     def paragraph(self, text: str, style: str = "plain") -> None:
-        """Across the sheet. A merged row does not grow by itself."""
-        lines = len(textwrap.wrap(text, sum(self.widths)))
-        self.sheet.set_row(self.row, _LINE_POINTS * lines + 6 * (style == "title"))
+        """Across the sheet."""
+        self.sheet.set_row(self.row, _LINE_POINTS * _lines(text, sum(self.widths)) + 6 * (style == "title"))
         self.sheet.merge_range(self.row, 0, self.row, len(self.widths) - 1, "", self._format(style))
-        self._write(Row([text], style))
+        self.sheet.write_string(self.row, 0, text, self._format(style))
+        self.row += 1
 
     def _units(self, column: Column) -> list[Unit | None]:
         return [None] if isinstance(column, str) else [column[1][imperial] for imperial in self.systems]
@@ -132,29 +135,43 @@ class _Book:
         ]
         return Row(cells, row.style)
 
-    def _write(self, row: Row) -> None:
-        for column, cell in enumerate(row.cells):
-            value, number_format = cell if isinstance(cell, tuple) else (cell, "General")
-            style = self._format(row.style, number_format)
-            if value is None or value == "":
-                self.sheet.write_blank(self.row, column, None, style)
-            elif isinstance(value, str):  # never `write`, which makes formulas and links of users' text
-                self.sheet.write_string(self.row, column, value, style)
-            else:
-                self.sheet.write_number(self.row, column, round(value, 3), style)
-        self.row += 1
+    def _write_table(self, rows: Sequence[Row]) -> None:
+        """A heading stands to the right if its column holds figures."""
+        figures = [
+            any(isinstance(c, tuple | int) for c in column) for column in zip(*(row.cells for row in rows))
+        ]
+        for row in rows:
+            texts = [(cell, width) for cell, width in zip(row.cells, self.widths) if isinstance(cell, str)]
+            self.sheet.set_row(self.row, _LINE_POINTS * max((_lines(*text) for text in texts), default=1))
+            for column, cell in enumerate(row.cells):
+                value, number_format = cell if isinstance(cell, tuple) else (cell, "General")
+                style = self._format(row.style, number_format, figures[column])
+                if value is None or value == "":
+                    self.sheet.write_blank(self.row, column, None, style)
+                elif isinstance(value, str):  # never `write`, which makes formulas and links of users' text
+                    self.sheet.write_string(self.row, column, value, style)
+                else:
+                    self.sheet.write_number(self.row, column, round(value, 3), style)
+            self.row += 1
 
-    def _format(self, style: str, number_format: str = "General") -> Any:
-        if (style, number_format) not in self.formats:
-            shared = dict(num_format=number_format, text_wrap=True, valign="top")
-            self.formats[style, number_format] = self.workbook.add_format(_STYLES[style] | shared)
-        return self.formats[style, number_format]
+    def _format(self, style: str, number_format: str = "General", right: bool = False) -> Any:
+        if (key := (style, number_format, right)) not in self.formats:
+            place = dict(align="right" if right else "left", indent=1, valign="top", text_wrap=True)
+            self.formats[key] = self.workbook.add_format(
+                _STYLES[style] | place | dict(num_format=number_format)
+            )
+        return self.formats[key]
+
+
+def _lines(text: str, width: int) -> int:
+    """Not every program lets a row grow with its text."""
+    return 1 if len(text) < 0.9 * width else max(len(textwrap.wrap(text, int(0.9 * width))), 1)
 
 
 def _summary(book: _Book, summaries: Sequence[Summary], failed: Sequence[str]) -> None:
     whole = overall(summaries, failed)
     book.begin("Summary")
-    book.set_widths([*_SUMMARY_WIDTHS, 14, 28, *[13] * (4 + 3 * len(book.systems))])
+    book.set_widths([*_SUMMARY_WIDTHS, 12, 40, *[11] * (4 + 3 * len(book.systems))])
     book.paragraph("Take-off", "title")
     for name in failed:
         book.paragraph(f"{name}: failed, so the totals are incomplete.", "doubt")
@@ -185,7 +202,7 @@ def _summary(book: _Book, summaries: Sequence[Summary], failed: Sequence[str]) -
         [*_PLACE, "Scale", "Reason for the scale", "Scale is sure", *figures, ("Wall, net", LENGTH)],
         [*plans, Row([whole.name.capitalize(), *[None] * 4, *_figures(whole)], "total")],
     )
-    book.paragraph("")
+    book.row += 1
     book.paragraph(f"Totals ({whole.name})", "title")
     book.table(["Opening", "Mark", ("Width", LENGTH), "Count"], list(_schedule(whole)))
     book.table(["Wall", *_WALL], list(_walls(whole)))
