@@ -1,5 +1,7 @@
 """Pages drawn for the tracer's tests. Positions are pixels from the top left corner."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
 from matplotlib import get_data_path
@@ -31,7 +33,7 @@ class Page:
 
     def line(self, *points, width=2.0, grey=0):
         points = np.asarray(points, float)
-        for a, b in zip(points[:-1], points[1:]):
+        for a, b in pairwise(points):
             along = (b - a) / np.hypot(*(b - a)) * width / 2
             across = along[::-1] * (1, -1)
             a, b = a - along / 2, b + along / 2

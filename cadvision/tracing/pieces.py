@@ -20,7 +20,7 @@ DOUBTED = 0.15  # weight of the points at a piece's ends, which corners and junc
 LINE_MISFIT, ARC_MISFIT = 0.5, 0.42  # pixels (RMS) that joining may add, counted over the lesser piece
 WORST_FIT = 0.55  # pixels (RMS) over the whole
 WIDEST_STEP = 1.6  # pixels that one line's end may lie beside the next one's
-OVERLAP = 3.5  # pixels by which two ends may have passed each other
+FILLET = 7.0  # pixels up to which two branches that curve into each other are only a junction's blur
 OTHER_PEN = 1.55  # ratio of widths from which two strokes were drawn apart
 SHORT = 10.0  # pixels up to which a piece's width and heading are too unsure to count
 DOT = 4.0  # pixels up to which a piece has no heading at all
@@ -70,7 +70,7 @@ class Pieces:
         self.moments = Moments.of(self.points, weights, counts)
         self.error = self.moments.line_error()
         self.width = np.bincount(self.point_piece, weights * chains.width[index]) / self.moments.weight
-        self.filled = chains.filled[chain]
+        self.chain, self.filled = chain, chains.filled[chain]
         self.is_arc = np.zeros(len(first), bool)
         self.dashes = np.ones(len(first), np.int64)
         self.parent = np.arange(len(first))
@@ -156,7 +156,11 @@ class Pieces:
             shorter = np.minimum(self.length[a] / self.dashes[a], self.length[b] / self.dashes[b])
         ahead = np.minimum(dot(gap, out), -dot(gap, back))
         facing = dot(out, back) < (-0.35 if kind is _ARCS else -0.7)
-        facing &= (ahead > 0.75 * abs(gap) - 1.5) | ((abs(gap) < OVERLAP) & (shorter > OVERLAP))
+        # Two ends may also have passed each other, on the same course.
+        overlap = (abs(cross(gap, out)) < WIDEST_STEP) & (dot(gap, out) < 0) & (shorter > 1.5 * abs(gap))
+        facing &= (ahead > 0.75 * abs(gap) - 1.5) | (overlap & (kind is not _DASHES))
+        if kind is _ARCS:
+            facing &= (longer > FILLET) | (self.chain[i // 2] == self.chain[j // 2])
         if kind is _DASHES:
             # One of them at least is a dash, which touches nothing; unless the stroke merely faded there.
             dash = self.free[self.far[i]] | self.free[self.far[j]] | (self.dashes[a] + self.dashes[b] > 2)

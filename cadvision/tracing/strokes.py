@@ -136,40 +136,50 @@ def centre_lines(marks: Marks, ink: Ink) -> Chains:
     skeleton = marks.cores.astype(bool)
     rows, columns = thin(skeleton)
     order, counts, free = branches(link_pixels(skeleton, rows, columns), len(rows))
-    pixels = (columns + 1j * rows)[order]
-    place, _, across, slant = _crossings(pixels, counts, skeleton.shape[1])
+    points, width = _middles((columns + 1j * rows)[order], counts, free, marks, ink)
+    chain = expand(counts)[0]
 
+    # Grain and compression leave specks that just pass the threshold. A real hairline that faint goes on.
+    speck = free.all(1) & (counts < LONGEST_SPECK)
+    speck &= np.bincount(chain, marks.lines[rows, columns][order]) < SPECK * ink.faintest * counts
+    # A bump on a heavy stroke's edge sprouts a branch, which never leaves that stroke's ink.
+    heaviest = np.zeros(len(rows))
+    np.maximum.at(heaviest, order, (np.bincount(chain, width) / counts)[chain])
+    ends = order[np.c_[counts.cumsum() - counts, counts.cumsum() - 1]]
+    spur = (free.sum(1) == 1) & (counts < 2.5 + 0.6 * heaviest[ends].max(1))
+    # An end that only forked into those is free.
+    free |= (np.bincount(ends[spur].ravel(), minlength=len(rows)) >= 2)[ends]
+
+    kept = ~speck & ~spur
+    points = _evened(points, counts)[kept[chain]] - MARGIN * (1 + 1j)
+    return Chains(points, width[kept[chain]], counts[kept], free[kept], np.zeros(kept.sum(), bool))
+
+
+def _middles(
+    pixels: np.ndarray, counts: np.ndarray, free: np.ndarray, marks: Marks, ink: Ink
+) -> tuple[np.ndarray, np.ndarray]:
+    """The middle of the stroke at each pixel of these chains, and its width."""
+    columns = marks.cores.shape[1]
+    place, _, across, slant = _crossings(pixels, counts, columns)
     # Each is 2×N: along x and along y.
     run, mass, shift, through = map(
-        np.stack, zip(*(_section(marks, place, step, ink) for step in (1, skeleton.shape[1])))
+        np.stack, zip(*(_section(marks, place, step, ink) for step in (1, columns)))
     )
     axis = np.where(run.max(0) >= 1.5 * run.min(0) + 1, run.argmin(0), across.imag.astype(int))
     index = np.arange(len(place))
-    points = pixels + np.where(axis, 1j, 1) * shift[axis, index].clip(-1.5, 1.5)
+    middles = pixels + np.where(axis, 1j, 1) * shift[axis, index].clip(-1.5, 1.5)
     width = mass[axis, index] * np.where(axis == across.imag, slant, 1) / ink.black
 
     # Thinning pulls a stroke aside where it meets another. A level or upright one goes straight in.
     chain, step = expand(counts)
-    square = run[1 - axis, index] > 2 * run[axis, index] + 1
-    inset = np.minimum(
-        np.where(free[chain, 0], np.inf, step), np.where(free[chain, 1], np.inf, counts[chain] - 1 - step)
-    )
+    inset = np.where(free[chain], np.inf, np.c_[step, counts[chain] - 1 - step]).min(1)
     clear = ~through[axis, index] & (inset > 0)
     source = _nearest(clear, chain)
-    pulled = ~clear & square[source] & clear[source] & (inset < ink.solid_width / 2)
-    model = points[source]
-    points = np.where(
-        pulled, np.where(axis[source], pixels.real + 1j * model.imag, model.real + 1j * pixels.imag), points
-    )
-    points = np.where(~clear & ~pulled, pixels, points)
-    width = width[source]
-
-    # Grain and compression leave specks that just pass the threshold. A real hairline that faint goes on.
-    speck = free.all(1) & (counts < LONGEST_SPECK)
-    speck &= np.bincount(chain, marks.lines.reshape(-1)[place]) < SPECK * ink.faintest * counts
-    kept = ~speck[chain]
-    points = _evened(points, counts)[kept] - MARGIN * (1 + 1j)
-    return Chains(points, width[kept], counts[~speck], free[~speck], speck[~speck])
+    square = clear & (run[1 - axis, index] > 2 * run[axis, index] + 1)
+    model = middles[source]
+    straight = np.where(axis[source], pixels.real + 1j * model.imag, model.real + 1j * pixels.imag)
+    unclear = np.where(square[source] & (inset < ink.solid_width / 2), straight, pixels)
+    return np.where(clear, middles, unclear), width[source]
 
 
 def _section(marks: Marks, place: np.ndarray, step: int, ink: Ink) -> tuple[np.ndarray, ...]:
