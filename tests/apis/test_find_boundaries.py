@@ -158,7 +158,8 @@ def test_an_outlier_changes_nothing_elsewhere(faint, place, value):
     spoilt[place] = value
     clean, found = cadvision.find_boundaries(faint), cadvision.find_boundaries(spoilt)
     assert clean.boundaries[25:75, 25:75].sum() > 60
-    assert abs(found.distance - clean.distance)[40:][clean.distance[40:] < 3].max() < 0.1
+    assert found.smooth_range == clean.smooth_range
+    assert abs(found.distance - clean.distance)[clean.distance < 3].mean() < 0.02
     assert found.smooth[place] == pytest.approx(value / 65535)
 
 
