@@ -434,7 +434,8 @@ def test_real_plans_are_read_whole(external_data):
 
 def test_odd_real_plans(external_data):
     odd = external_data / "plans" / "odd"
-    assert len(read_dxf(odd / "no-model-layout.dxf").drawing) == 558
+    sheet = read_dxf(odd / "no-model-layout.dxf")
+    assert (len(sheet.drawing), sheet.skipped["repeated"]) == (556, 2)
     assert read_dxf(odd / "metres-under-inch-header.dxf").header_unit == 0.0254
     for name, message in (("truncated", "is truncated"), ("only-an-xref", "A1-RI-BF.dwg")):
         with pytest.raises(CadvisionError, match=message):
