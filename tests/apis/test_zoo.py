@@ -34,7 +34,7 @@ def one_sample(model, cfg):
     if hasattr(model, "spot"):  # FloorPlanCAD is not at hand, and a tile of 14 m takes HRNet long
         lines = np.random.default_rng(0).uniform(0, 1.2, (20, 2, 2))
         labels = dict(label=[1] * 10 + [33] * 10, symbol=[0] * 10 + [-1] * 10, insert=[0] * 5 + [-1] * 15)
-        drawing = Crop.from_lines(lines, **labels, metres_per_unit=1.0, frame=(0, 0, 1.2, 1.2))
+        drawing = Crop.from_lines(lines, **labels, metres_per_unit=1.0, frame=(0, 0, 1.5, 1.5))
         return {"inputs": drawing, "data_samples": SpottingSample()}
     small = {"size": 12} if hasattr(model, "estimate") else {}
     return SeededDataset(DATASETS.build({**cfg.train_dataloader.dataset, **small}))[0]

@@ -46,6 +46,7 @@ def test_get_flops_grows_with_the_area(capsys):
     )
 
 
+@pytest.mark.slow
 @torch.no_grad()
 def test_the_exported_spotter_serves_a_tile_of_another_size(tmp_path):
     assert tool("export", "cadtransformer_lite", "--out", tmp_path / "spotter.pt2") == 0
@@ -56,6 +57,7 @@ def test_the_exported_spotter_serves_a_tile_of_another_size(tmp_path):
     torch.testing.assert_close(exported(inputs), model([drawing]), atol=1e-4, rtol=0)
 
 
+@pytest.mark.slow
 def test_the_exported_boundary_model_finds_an_edge_in_onnxruntime(tmp_path):
     export_onnx(get_model("boundary_attention_lite"), tmp_path / "boundaries.onnx", 15, 23)
     image = np.zeros((1, 3, 15, 23), np.float32)

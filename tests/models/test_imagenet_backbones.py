@@ -37,8 +37,8 @@ def test_folding_batch_norm_changes_nothing_at_any_size(build):
         torch.testing.assert_close(fast, slow, rtol=0, atol=1e-4 * slow.max().item())
 
 
-# Of each map of timm 1.1.0's resnet18, resnet50 and hrnet_w18, filled and fed as below: the mean, the standard
-# deviation, and the mean over channels at one place.
+# Of each map of timm 1.1.0's resnet18, resnet50 and hrnet_w18, filled and fed as below: the mean, the
+# standard deviation, and the mean over channels at one place.
 TIMM_FIGURES = [
     (
         lambda: ResNet(18),

@@ -18,7 +18,7 @@ _MANY_LAYERS = 100  # beyond this, with only a few primitives on each, they are 
 # rounding errors would decide.
 _OFF_GRID = np.array([0.0123456, 0.0165432])
 _CENTRED_SHARE = 0.9  # of a cropped tile's tokens; the rest is room for the lines that only cross it
-_LEAST_REACH = 32  # pixels, so that a batch norm at the coarsest stride sees more than one value
+_LEAST_REACH = 40  # pixels, so that a batch norm at the coarsest stride sees more than one value
 
 
 @dataclass(frozen=True)
@@ -78,8 +78,7 @@ class Preparation:
         distance = np.abs(places - centre).max(1)
         reach = np.sort(distance)[int(_CENTRED_SHARE * self.max_tokens)].clip(_LEAST_REACH * self.tiler.pixel)
         extent = np.array(tile.image.shape[1::-1]) * self.tiler.pixel
-        low = (centre - reach).clip(0)
-        window = np.hstack([low, np.minimum(low + 2 * reach, extent)]) + np.tile(tile.origin, 2)
+        window = (np.clip([centre - reach, centre + reach], 0, extent) + tile.origin).ravel()
         seen = touching(sheet.take(tile.rows), window)
         nearest = seen[np.argsort(distance[seen], kind="stable")[: self.max_tokens]]
         return self.tiler.tile(sheet, window, tile.rows[np.sort(nearest)])
