@@ -79,7 +79,11 @@ def closed(pieces: np.ndarray, areas: np.ndarray | tuple = ()) -> shapely.Geomet
     square = loose_ends(ends, pieces).reshape(-1, 2).any(1) | (shapely.length(lines) > THICKEST_CAVITY)
     rounded = shapely.buffer(lines[~square], CRACK / 2, quad_segs=2, join_style="mitre", mitre_limit=3)
     swollen = shapely.union_all([*grown(np.hstack([lines[square], areas]), CRACK / 2), *rounded])
-    return shapely.union_all([grown(swollen, HAIR - CRACK / 2), *grown(np.hstack([lines, areas]), HAIR)])
+    between, drawn = grown(swollen, HAIR - CRACK / 2), np.hstack([lines, areas])
+    shapely.prepare(between)
+    # Joining only what the offsets lost spares the crossings of a dense hatch, which grow as its square.
+    lost = drawn[~shapely.covers(between, grown(drawn, 0.9 * HAIR))]
+    return shapely.union_all([between, *grown(lost, HAIR)])
 
 
 def sealed(solid: shapely.Geometry, crack: float) -> shapely.Geometry:
