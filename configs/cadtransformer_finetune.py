@@ -18,7 +18,7 @@ val_dataloader = dict(dataset=dict(tiles, split="val"))
 test_dataloader = dict(dataset=dict(tiles, split="test"))
 
 train_cfg = dict(max_iters=1000, val_interval=250)
-optim_wrapper = dict(optimizer=dict(lr=5e-4, weight_decay=0.0))
+optim_wrapper = dict(optimizer=dict(lr=3e-4, weight_decay=0.0))
 param_scheduler = [
     dict(type="LinearLR", start_factor=0.1, by_epoch=False, begin=0, end=50),
     dict(type="LinearLR", start_factor=1.0, end_factor=0.02, by_epoch=False, begin=500, end=1000),

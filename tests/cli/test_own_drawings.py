@@ -22,11 +22,8 @@ from cadvision.structures.edits import Edits, Label, fingerprint
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "own-drawings.md").read_text("utf-8")
 STEPS = "60"
-FEW_PLANS = (
-    "--cfg-options train_dataloader.dataset.generated.length=4 train_dataloader.dataset.generated.media=None "
-    "custom_hooks.0.generated.length=1"
-)
-"""Generating plans, and scanning them above all, would take most of so short a run."""
+FEW_PLANS = "--cfg-options train_dataloader.dataset.generated.media=None custom_hooks.0.generated.length=2"
+"""Scanning generated plans, and scoring many, would take most of so short a run."""
 CLASS_OF_LAYER = {"A-WALL": "wall", "A-GLAZ": "window", "A-DOOR": "single door", "FIRE": "fire hydrant"}
 
 
@@ -165,7 +162,6 @@ def test_classes_that_the_user_ignored_are_kept(tmp_path, monkeypatch):
         return f1_scores(np.delete(counts, [0, model.classes.names.index("wall")], -1).sum(-1))["wF1"]
 
     before, after = ignored_f1(None), ignored_f1("tuned/iter_30.pth")
-    print("FIG", before, after)
     assert before > 0.8 and after > before - 0.02
 
 
