@@ -108,6 +108,17 @@ def test_a_fill_that_is_also_stroked_has_one_outline():
     assert lengths(drawing.take(~drawing.filled)) == [9]
 
 
+def test_a_markers_wing_adds_no_arc_to_its_circle():
+    circle = 30 * np.exp(1j * np.linspace(0, TURN, 65))
+    drawing = unplot(plot([*circle[:17], 60 + 60j, 30], circle, filled=[True, False])).drawing
+    assert drawing.sweep.tolist() == [0, 0, TURN]
+
+
+def test_a_pattern_of_dots_makes_no_lines():
+    dots = [[x + 1j * y] * 2 for y in range(0, 60, 3) for x in range(0, 60, 3)]
+    assert not len(unplot(plot(*dots)).drawing)
+
+
 def test_a_rooms_colour_is_not_solid_and_a_tick_is_a_line():
     tick = 300 + box(0, 6 + 1.4j) * np.exp(0.25j * np.pi)
     drawing = unplot(plot(box(0, 100 + 80j), tick, filled=True)).drawing
@@ -184,6 +195,7 @@ def test_the_plotters_step_is_found(step, expected):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_clean_plan_comes_through_with_its_labels(seed):
     plan = generate_plan(seed).transform(np.eye(2) * 72 / 2.54)  # at 1:100
+    plan = plan.replace(filled=np.zeros(len(plan), bool))  # Its solids come as edges, not as rings.
     found = unplot(plan).drawing
     for kind in ("wall", "window", "door", "stairs"):
         labels = [k for k, entry in enumerate(plan.classes.entries) if kind in entry.name]

@@ -169,7 +169,18 @@ def without_doubles(drawing: Drawing, solid: np.ndarray, tolerance: float) -> Dr
     filled[
         stroke[(covered & filled)[edge] & (share * drawing.lengths[edge] > drawing.lengths[stroke] / 2)]
     ] = True
-    return drawing.replace(filled=filled).take(~covered)
+    return drawing.replace(filled=filled).take(~covered & ~_on_stroked_arcs(drawing, 2 * tolerance))
+
+
+def _on_stroked_arcs(drawing: Drawing, reach: float) -> np.ndarray:
+    """The curved edges of fills that run along stroked arcs. Left in, they look like a door's swing."""
+    edges, along = np.flatnonzero(drawing.is_arc & drawing.filled), np.zeros(len(drawing), bool)
+    if len(edges):
+        tree = shapely.STRtree(lines_of(drawing.take(drawing.is_arc & ~drawing.filled).flatten(reach / 4)))
+        points = shapely.points(drawing.take(edges).points_at(np.linspace(0.05, 0.95, 6)))
+        near = tree.query_nearest(points.ravel(), reach, all_matches=False)[0]
+        along[edges] = np.isin(np.arange(points.size), near).reshape(points.shape).all(1)
+    return along
 
 
 def _overlaps(drawing: Drawing, reach: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

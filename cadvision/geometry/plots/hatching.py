@@ -22,7 +22,8 @@ GRAIN = 3.0
 """The longest stroke of stipple, in points."""
 _LEAST_GRAINS = 16
 _PARALLEL = np.radians(0.5)
-_SQUARE = np.tan(np.radians(20))
+_SQUARE, _ASKEW = np.tan(np.radians([20, 36]))  # how far from square many lines may end, and few
+_FEW = 25  # lines, as in a flight of stairs or a louvre
 _NEIGHBOURS = 7
 
 
@@ -50,19 +51,22 @@ class _Families:
         self.first = np.flatnonzero(np.diff(family, prepend=-1))
         ends = as_complex(lines.ends)
         self.doubled = group_sum(np.diff(ends)[:, 0] ** 2, family, np.ones(len(family)))
-        ways = self._ways_across(ends * np.exp(-0.5j * np.angle(self.doubled))[family, None])
+        ways = self._ways_across(np.sort(ends * np.exp(-0.5j * np.angle(self.doubled))[family, None]))
         across = np.abs(ways.imag)  # line × end × side
         between = self._alike(across[..., 0], across[..., 1])
         self.spacing = _medians(across[between].mean(1), family[np.nonzero(between)[0]], len(self.count))
         spaced: Any = self._alike(across, self.spacing[family, None, None])
         self.inner = spaced.all(2).any(1)
         self.spaced = spaced.any((1, 2))
-        self.square = (spaced & (np.abs(ways.real) < _SQUARE * across)).any((1, 2))
+        skew = np.where(self.count < _FEW, _ASKEW, _SQUARE)[family, None, None]
+        self.square = (spaced & (np.abs(ways.real) < skew * across)).any((1, 2))
 
     def _ways_across(self, ends: np.ndarray) -> np.ndarray:
-        """N×2×2 ways from each end to the nearest end on either side, with the lines along x; or NaN."""
+        """N×2×2 ways from each end to the nearest like end on either side, with the lines along x; or NaN."""
         flat, apart = ends.ravel(), 4 * MAX_TILE
-        places = np.column_stack([flat.real, flat.imag, np.repeat(self.family, 2) * 2 * apart])
+        places = np.column_stack(
+            [flat.real, flat.imag, (2 * self.family[:, None] + (0, 1)).ravel() * 2 * apart]
+        )
         tree = cKDTree(places, balanced_tree=False)
         nearest = tree.query(places, _NEIGHBOURS, distance_upper_bound=apart)[1]
         ways = np.append(flat, complex(np.nan, np.nan))[nearest] - flat[:, None]
@@ -91,7 +95,9 @@ class _Families:
         slanted |= sheared & np.isin(self._patterns(), self._patterns()[slanted])
         # The strokes of a pattern such as concrete are short and parallel, but scattered.
         grains = self._total((self.lines.lengths < GRAIN) & ~self.square)
-        scattered = (grains >= 2 * LEAST_LINES) & (grains > 0.7 * self.count)
+        scattered = (
+            (grains >= 2 * LEAST_LINES) & (grains > 0.7 * self.count) & ~(regular & (self.count < _FEW))
+        )
         return (
             scattered[self.family] & (self.lines.lengths < GRAIN)
             | slanted[self.family] & self._from_first_to_last(self.spaced)

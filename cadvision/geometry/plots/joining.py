@@ -23,7 +23,7 @@ _DASH_TURN = np.radians(20)
 _STRAIGHT = np.radians(0.5)
 _GAP_SPREAD = 0.25  # of a gap, by which the next may differ
 _SPARSE, _CLOSE_DOTS = 4, 1.5  # a gap is too wide above so many dashes' lengths, and so many points
-_LEAST_DOTS = 14
+_LEAST_DOTS, _MOST_BREAKS = 6, 4  # in a dotted line, and in a spell of dots that is no pattern
 
 
 def join_strokes(drawing: Drawing, tolerance: float) -> Drawing:
@@ -54,9 +54,11 @@ def join_strokes(drawing: Drawing, tolerance: float) -> Drawing:
     # The grains of a pattern such as concrete lie in line too, but far apart and unevenly.
     longest = maximum_filter1d(drawing.lengths, 4)[1:]
     sparse = np.abs(gap) > np.maximum(_SPARSE * longest, _CLOSE_DOTS)
-    dots = ahead & sparse & (longest < 2 * tolerance)
     dashes = _regular(gap, ahead & free & ~sparse, _GAP_SPREAD, tolerance)
-    dashes |= binary_opening(_regular(gap, dots, 0, tolerance), np.ones(_LEAST_DOTS, bool))
+    between_dots = alike & (np.maximum(drawing.lengths[:-1], drawing.lengths[1:]) < 2 * tolerance)
+    dotted = binary_opening(_regular(gap, ahead & between_dots, 0, tolerance), np.ones(_LEAST_DOTS, bool))
+    spell = run_ids(between_dots)[1:]
+    dashes |= dotted & (np.bincount(spell, between_dots & ~dotted)[spell] <= _MOST_BREAKS)
     dashes |= ahead & free & one_path & (np.abs(gap) < longest)
     dashes |= ahead & free & (np.abs(gap) < 2 * tolerance)
 

@@ -6,7 +6,16 @@ import numpy as np
 import shapely
 
 from cadvision.geometry.groups import group_boxes
-from cadvision.geometry.plots.chains import CORNER, as_complex, lines_of, run_ids, same_pen, sizes, turn
+from cadvision.geometry.plots.chains import (
+    CORNER,
+    as_complex,
+    as_pairs,
+    lines_of,
+    run_ids,
+    same_pen,
+    sizes,
+    turn,
+)
 from cadvision.structures.drawing import Drawing
 from cadvision.structures.ragged import expand
 
@@ -60,6 +69,9 @@ def find_lettering(drawing: Drawing, tolerance: float) -> Lettering:
     found &= ~rows.attached(found)
     x0, y0, x1, y1 = rows.box.T
     centre = (x0 + x1 + 1j * (y0 + y1)) / 2 * rows.direction
+    stroked = np.flatnonzero(found & ~drawing.filled[rows.opens[rows.first]])
+    reach = ((x1 - x0) * rows.direction)[stroked] / 3
+    found[stroked] = ~_on_rail(drawing, centre[stroked], reach, rows.height[stroked] / 8)
     line = np.where(found, np.cumsum(found) - 1, -1)[rows.line[rows.glyph]]
     return Lettering(line, centre[found], rows.direction[found], (x1 - x0)[found], rows.height[found])
 
@@ -161,6 +173,16 @@ class _Rows:
         corners = as_complex(drawing.take(inside).vertices)
         shared = np.isin(*(np.round(points / self.tolerance * 4) for points in (corners, others)))
         return np.bincount(np.repeat(line[inside], drawing.counts[inside]), shared, len(likely)) >= 2
+
+
+def _on_rail(drawing: Drawing, centre: np.ndarray, reach: np.ndarray, leeway: np.ndarray) -> np.ndarray:
+    """Whether one stroke runs along the middle of each row, as a wardrobe's rail does through its hangers."""
+    tree = shapely.STRtree(lines_of(drawing.take(sizes(drawing) > np.abs(reach).min(initial=np.inf))))
+    one, other = (
+        [1, 1j] @ tree.query(shapely.points(as_pairs(centre + way)), "dwithin", leeway)
+        for way in (reach, -reach)
+    )
+    return np.isin(np.arange(len(centre)), np.intersect1d(one, other).real)
 
 
 def _glyphs(drawing: Drawing, run: np.ndarray, tolerance: float) -> np.ndarray:

@@ -16,9 +16,10 @@ from cadvision.structures.plan import Plan
 from cadvision.visualization.legend import legend_of
 from cadvision.visualization.pdf.marks import Marks
 from cadvision.visualization.pdf.original import lay_under
-from cadvision.visualization.pdf.panel import HEIGHT, Panel
+from cadvision.visualization.pdf.panel import Panel
 
 _USUAL_SHEET = np.array([1190.0, 842.0])  # A3, in points
+_A4_WIDTH = 595.0  # points. On larger sheets the legend grows in step
 _LARGEST_SHEET = 7200.0  # points: half of what a PDF's page may be, which leaves room for the legend
 _VEIL = 0.55  # the opacity of the white over the original, which lets the marks stand out
 _PICTURE_SIDE, _JPEG_QUALITY = 5000, 80
@@ -35,8 +36,8 @@ def write_pdf(plan: Plan, path: Path) -> None:
     )
     zoom = min(zoom, _LARGEST_SHEET / sides.max())
     width, height = (sides * zoom).tolist()
-    top, panel = max(height, HEIGHT), Panel(legend_of(plan))
-    panel_zoom = top / HEIGHT
+    top, panel_zoom = max(height, _A4_WIDTH), max(min(width, height) / _A4_WIDTH, 1)
+    panel = Panel(legend_of(plan), top / panel_zoom)
 
     marked = io.BytesIO()
     canvas = Canvas(marked, (width + panel.width * panel_zoom, top), invariant=True)

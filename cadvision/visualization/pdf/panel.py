@@ -8,7 +8,7 @@ from reportlab.pdfgen.canvas import Canvas
 from cadvision.visualization.legend import WARNING_COLOUR, Entry
 from cadvision.visualization.pdf.fonts import width_of, wrapped, write
 
-HEIGHT, COLUMN = 595.0, 290.0
+COLUMN = 290.0
 _MARGIN, _SIZE, _TITLE_SIZE, _LEADING, _GUTTER, _KEY = 16.0, 7.5, 11.0, 1.45, 7.0, 12.0
 _TEXT = COLUMN - 2 * _MARGIN
 _LEAST_NAME = 40.0
@@ -27,7 +27,8 @@ class _Line(NamedTuple):
 class Panel:
     """What does not fit in one column goes on in the next."""
 
-    def __init__(self, entries: Sequence[Entry]) -> None:
+    def __init__(self, entries: Sequence[Entry], height: float) -> None:
+        self.height = height
         self.lines: list[_Line] = []
         x, down = _MARGIN, _MARGIN
         rights: list[float] = []
@@ -40,7 +41,7 @@ class Panel:
             down += size * {"heading": 1.2, "row": 0}.get(entry.kind, 0.4)
             for text in wrapped(entry.text, width, size, _is_bold(entry)):
                 down += size * _LEADING
-                if down > HEIGHT - _MARGIN:
+                if down > height - _MARGIN:
                     x, down = x + COLUMN, _MARGIN + size * _LEADING
                     if entry.kind == "row":
                         self.lines.append(_Line(heading, size, rights, x, -down))
@@ -51,7 +52,7 @@ class Panel:
 
     def draw(self, canvas: Canvas) -> None:
         canvas.setFillColor("#f6f6f4")
-        canvas.rect(0, -HEIGHT, self.width, HEIGHT, stroke=0, fill=1)
+        canvas.rect(0, -self.height, self.width, self.height, stroke=0, fill=1)
         for entry, size, rights, x, y in self.lines:
             if entry.colour:
                 canvas.setFillColor(entry.colour)
