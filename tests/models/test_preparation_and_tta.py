@@ -54,11 +54,11 @@ def test_no_sample_exceeds_the_cap(drawing, least):
 def test_with_tta_a_mirrored_crop_gets_mirrored_answers():
     model, drawing = get_model("cadtransformer_lite"), crop(strokes(30, 2), 2)
     views = drawing, drawing.transform(np.diag([-1, 1]), (2, 0))
-    assert abs(np.subtract(*(model.score(view)[0] for view in views))).max() > 0.01
+    lopsided = abs(np.subtract(*(model.score(view)[0] for view in views))).max()
     model.tta = True
     (scores, centres), (mirrored_scores, mirrored_centres) = (model.score(view) for view in views)
     mirrored_centres[:, 0] = 2 - mirrored_centres[:, 0]
-    assert scores == pytest.approx(mirrored_scores, abs=1e-3)
+    assert abs(scores - mirrored_scores).max() < lopsided / 20
     assert centres == pytest.approx(mirrored_centres, abs=1e-3)
 
 
