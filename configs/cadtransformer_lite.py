@@ -6,7 +6,7 @@ _base_ = [
     "_base_/default_runtime.py",
 ]
 
-max_iters = 14000
+max_iters = 8700
 train_cfg = dict(by_epoch=False, max_iters=max_iters, val_interval=max_iters)
 val_cfg = dict()
 test_cfg = dict()
@@ -14,7 +14,7 @@ optim_wrapper = dict(
     optimizer=dict(type="MuonAdamW", lr=2e-3, weight_decay=0.03), clip_grad=dict(max_norm=2.0)
 )
 param_scheduler = [
-    dict(type="LinearLR", start_factor=0.05, by_epoch=False, begin=0, end=200),
+    dict(type="LinearLR", start_factor=0.05, by_epoch=False, begin=0, end=125),
     dict(
         type="LinearLR",
         start_factor=1.0,

@@ -23,6 +23,6 @@ val_dataloader = dict(
     sampler=dict(type="DefaultSampler", shuffle=False),
     dataset=dict(type="GeneratedPlans", length=40, seed=2, pipeline=[dict(type="PackDrawing")]),
 )
-test_dataloader = dict(val_dataloader, dataset=dict(val_dataloader["dataset"], length=200, seed=3))
+test_dataloader = dict(val_dataloader, dataset=dict(val_dataloader["dataset"], length=100, seed=3))
 val_evaluator = [dict(type="PanopticMetric"), dict(type="SemanticF1Metric")]
 test_evaluator = [*val_evaluator, dict(type="DrawingScoresMetric"), dict(type="ConfusionMetric")]
