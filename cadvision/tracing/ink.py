@@ -137,7 +137,7 @@ def _grain(amount: np.ndarray, black: float) -> float:
     rows, columns = np.nonzero((inner > 0.25 * black) & (inner < 0.75 * black))
     if len(rows) < SAMPLED_LINES:
         return 0.0
-    around = amount[rows * step + [[0], [2], [1], [1]], np.add(columns, [[1], [1], [0], [2]])].astype(int)
+    around = amount[rows * step + np.c_[[0, 2, 1, 1]], columns + np.c_[[1, 1, 0, 2]]].astype(int)
     steps = abs(around - inner[rows, columns]).reshape(2, 2, -1).mean(1).min(0)
     return 0.6 * float(np.percentile(steps, 35))
 

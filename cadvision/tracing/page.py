@@ -12,6 +12,7 @@ from cadvision.tracing.strokes import TINT, Chains, centre_lines, outlines, part
 from cadvision.tracing.words import Words, find_words, no_words
 
 MOST_STROKES, MOST_CHAINS = 0.35, 0.03  # to a pixel of the page, beyond which it is noise
+MAX_CHAINS = 3_000_000  # on a page of any size, which bounds memory
 FEW = 300  # strokes, which are never too many to go on with
 LEAST_BARE, LEAST_STRAIGHT = 0.7, 0.1  # shares of the page, and of its strokes' length
 
@@ -49,7 +50,7 @@ def trace_page(pixels: np.ndarray, lettering: bool = False) -> Traced:
     if np.count_nonzero(marks.cores) > MOST_STROKES * marks.cores.size:
         return nothing
     chains = Chains.concatenate([centre_lines(marks, ink), outlines(marks, ink)])
-    if not 0 < len(chains.counts) < MOST_CHAINS * marks.cores.size:
+    if not 0 < len(chains.counts) < min(MOST_CHAINS * marks.cores.size, MAX_CHAINS):
         return nothing
     del marks
     pieces = Pieces(chains)

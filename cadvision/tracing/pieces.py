@@ -128,8 +128,8 @@ class Pieces:
             pairs, cost, bent, a, b = (column[open_] for column in (pairs, cost, bent, a, b))
             stale = np.flatnonzero(changed[a] | changed[b])
             cost[stale] = np.inf
-            stale = stale[self._may_join(*pairs[stale].T, kind)]
-            cost[stale], bent[stale] = self._cost(*pairs[stale].T, kind)
+            stale = stale[self._may_join(pairs[stale], kind)]
+            cost[stale], bent[stale] = self._cost(pairs[stale], kind)
             ranked = np.flatnonzero(np.isfinite(cost))
             if not len(ranked):
                 return
@@ -137,13 +137,13 @@ class Pieces:
             best = np.zeros(len(self.parent), np.int64)
             best[np.c_[a[ranked], b[ranked]][::-1].ravel()] = ranked[::-1].repeat(2)
             chosen = ranked[(best[a[ranked]] == ranked) & (best[b[ranked]] == ranked)]
-            self._join(*pairs[chosen].T, bent[chosen], kind is _DASHES)
+            self._join(pairs[chosen], bent[chosen], kind is _DASHES)
             changed[:] = False
             changed[a[chosen]] = True
 
-    def _may_join(self, i: np.ndarray, j: np.ndarray, kind: _Pass) -> np.ndarray:
+    def _may_join(self, pairs: np.ndarray, kind: _Pass) -> np.ndarray:
         """Whether two ends face each other, and were drawn with the same pen."""
-        a, b = self.owner[i], self.owner[j]
+        (i, j), (a, b) = pairs.T, self.owner[pairs.T]
         gap = self.tips[j] - self.tips[i]
         out, back = self.heading[i], self.heading[j]
         shorter, longer = (
@@ -170,9 +170,9 @@ class Pieces:
         thin, thick = np.minimum(self.width[a], self.width[b]), np.maximum(self.width[a], self.width[b])
         return facing & ((thick < OTHER_PEN * thin + 0.25) | (shorter < SHORT))
 
-    def _cost(self, i: np.ndarray, j: np.ndarray, kind: _Pass) -> tuple[np.ndarray, np.ndarray]:
+    def _cost(self, pairs: np.ndarray, kind: _Pass) -> tuple[np.ndarray, np.ndarray]:
         """How unwelcome each join is, or infinity; and whether it gives an arc."""
-        a, b = self.owner[i], self.owner[j]
+        (i, j), (a, b) = pairs.T, self.owner[pairs.T]
         one, other = self.moments.take(a), self.moments.take(b)
         both = one.joined(other)
         apart, lesser = self.error[a] + self.error[b], np.minimum(one.weight, other.weight)
@@ -196,8 +196,8 @@ class Pieces:
         # Long pieces choose first, since they know their course best.
         return cost + 0.25 * abs(gap) - 0.15 * np.log(both.weight), bent
 
-    def _join(self, i: np.ndarray, j: np.ndarray, bent: np.ndarray, dashed: bool) -> None:
-        a, b = self.owner[i], self.owner[j]
+    def _join(self, pairs: np.ndarray, bent: np.ndarray, dashed: bool) -> None:
+        (i, j), (a, b) = pairs.T, self.owner[pairs.T]
         one, other = self.moments.take(a), self.moments.take(b)
         both = one.joined(other)
         for column, values in zip(self.moments, both):

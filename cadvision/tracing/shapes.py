@@ -66,7 +66,8 @@ class Shapes:
         arc = self.sweep > 0
         start, end = self.ends.T
         quarter = self.centre + 1j * (start - self.centre)
-        vertices = np.where(arc[:, None], np.c_[self.centre, start, quarter], np.c_[start, end, end])
+        vertices = np.stack([start, end, quarter], 1)
+        vertices[arc, :2] = np.stack([self.centre, start], 1)[arc]
         counts = 2 + arc
         used = as_pairs(vertices[np.arange(3) < counts[:, None]])
         return Drawing.from_arrays(

@@ -27,7 +27,7 @@ def thin(mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             active, code = active[~gone], code[~gone]
         if len(active) == before:
             break
-        active = active[(np.bitwise_count(code) > 2) | _removable().any(0)[code]]
+        active = active[(np.bitwise_count(code) > 2) | np.logical_or(*_removable())[code]]
     return np.divmod(inked[flat[inked] > 0], mask.shape[1])
 
 

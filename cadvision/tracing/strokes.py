@@ -64,7 +64,7 @@ class Marks:
 
 
 def part_marks(ink: Ink) -> Marks:
-    amount = cv2.copyMakeBorder(ink.smooth, *[MARGIN] * 4, cv2.BORDER_CONSTANT, value=0)
+    amount = np.pad(ink.smooth, MARGIN)
     dark = int(SOLID * ink.black)
     tints, areas = _opened(amount, ink.solid_width), _opened(amount, ink.solid_width - 1)
     solid = _solid(amount, tints > dark, areas > dark, ink)
@@ -103,8 +103,8 @@ def _solid(amount: np.ndarray, wide: np.ndarray, nearly: np.ndarray, ink: Ink) -
         halved = np.ascontiguousarray(mask[::2, ::2])  # no area is thin enough to slip through
         count, labels, stats, _ = cv2.connectedComponentsWithStats(halved.view(np.uint8))
         inked = np.flatnonzero(halved)
-        area = labels.ravel()[inked]
-        rows, columns = 2 * np.array(np.divmod(inked, halved.shape[1]))
+        area = labels.ravel()[inked].astype(np.int64)
+        rows, columns = (2 * index for index in np.divmod(inked, halved.shape[1]))
         size = stats[:, cv2.CC_STAT_AREA]
         kept = np.bincount(area, wide[rows, columns], count) > MOSTLY * size
         furrowed = _furrow(amount, rows, columns) > FURROW * ink.black

@@ -104,7 +104,7 @@ def find_words(pieces: Pieces, angles: list[float]) -> Words:
 
 
 def no_words() -> Words:
-    return Words(np.zeros((0, 2)), *np.zeros((3, 0)), np.zeros(0, bool))
+    return Words(np.zeros((0, 2)), np.zeros(0), np.zeros(0), np.zeros(0), np.zeros(0, bool))
 
 
 def _small_marks(pieces: Pieces) -> _Marks:
@@ -162,6 +162,8 @@ def _rows(marks: _Marks, angle: float) -> _Rows:
     overlap = np.minimum(box[a, 3], box[b, 3]) - np.maximum(box[a, 1], box[b, 1])
     gap = gaps(reach)
     linked = even & (gap < LETTER_GAP) & (overlap > np.where(gap < MARK_GAP, 0.35, 0.75) * tall[small])
+    framed = (box[big, :2] < box[small, :2]).all(1) & (box[big, 2:] > box[small, 2:]).all(1)
+    linked &= ~(framed & (wide[big] > 1.3 * tall[big]))  # a tag's frame is no letter of its word
     row = components(len(box), a[linked], b[linked])
 
     def total(values: np.ndarray) -> np.ndarray:
@@ -188,7 +190,7 @@ def _rows(marks: _Marks, angle: float) -> _Rows:
 
 
 def within(words: Words, points: np.ndarray) -> np.ndarray:
-    """Whether each row of N×K complex points lies in the box of one of the words nearest to it."""
+    """Whether each row of N×K complex points lies in the nearest word's box, and is as short as a letter."""
     if not len(words.angle) or not len(points):
         return np.zeros(len(points), bool)
     centre, direction = words.centre @ [1, 1j], np.exp(1j * words.angle)
@@ -200,4 +202,4 @@ def within(words: Words, points: np.ndarray) -> np.ndarray:
     inside = (abs(local.real) < words.length[near] / 2 + 1) & (
         abs(local.imag) < words.height[near] / 2 + slack
     )
-    return inside.all(1)
+    return inside.all(1) & (abs(points[:, -1] - points[:, 0]) < 2 * words.height[near[:, 0]])

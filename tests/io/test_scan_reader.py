@@ -124,6 +124,15 @@ def test_words_are_set_aside_but_dimension_lines_and_rows_of_chairs_stay():
     assert sheet_from_pixels(page.pixels()).drawing.lengths.sum() == pytest.approx(424, abs=4)
 
 
+def test_a_tag_loses_its_word_and_keeps_its_frame():
+    page = (
+        Page().text("CH2785", (160, 120), 20).line((85, 103), (235, 103), (235, 137), (85, 137), (85, 103))
+    )
+    sheet = sheet_from_pixels(page.pixels())
+    assert sorted(sheet.drawing.lengths) == pytest.approx([34, 34, 150, 150], abs=1)
+    assert [text.text for text in sheet.paper.lettering()] == ["CH2785"]
+
+
 def test_reading_lettering_leaves_no_trace_in_the_process_or_its_home(tmp_path):
     code = (
         "import logging, os, sys, numpy as np; from cadvision.tracing.recogniser import recognise;"
