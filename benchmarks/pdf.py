@@ -13,7 +13,7 @@ from files import site
 from harness import Case
 from pdfs import pdf
 
-from cadvision.io.readers import read_sheet, read_sheets
+from cadvision.io.readers import read_sheet
 from cadvision.structures.plan import Plan
 from cadvision.visualization.pdf import write_pdf
 
@@ -56,7 +56,7 @@ def cases() -> Iterator[Case]:
             pdf(*["BT /F 9 Tf 12 TL 40 380 Td " + "(The works are measured net.) ' " * 30 + "ET"] * 200)
         )
         yield Case(
-            "read PDF, 200 pages of text", lambda: sum(len(sheet.texts) for sheet in read_sheets(path))
+            "read PDF, 200 pages of text", lambda: [read_sheet(path, page).page for page in range(1, 201)]
         )
     if data := os.environ.get("CADVISION_EXTERNAL_DATA"):
         for real in ("pdfs/villa.pdf", "plotted/office-furnished.pdf"):

@@ -76,10 +76,17 @@ def plotter_step(plot: Drawing) -> float:
     sample = moves[(moves > _SAMPLED[0]) & (moves < _SAMPLED[1])]
     if not len(sample):
         return FINEST
+    # Dashes have round lengths without any grid, so the places of the ends must agree too.
+    gaps = np.diff(np.sort(plot.ends.reshape(-1, 2), axis=0), axis=0)
+    gaps = gaps[gaps > FINEST / 4]
     # A page that was scaled after plotting has a step of its own, which its shortest moves show.
     least = moves[moves < 1.2 * moves.min()].mean()
     for step in sorted([least, *(72 / dots for dots in _DOTS_PER_INCH)], reverse=True):
-        steps = sample / step
-        if step <= COARSEST and np.mean(np.abs(steps - np.round(steps)) < 0.1) > 0.7:
+        if step <= COARSEST and _share_on_grid(sample, step) > 0.7 and _share_on_grid(gaps, step) > 0.5:
             return max(float(step), FINEST)
     return FINEST
+
+
+def _share_on_grid(distances: np.ndarray, step: float) -> float:
+    steps = distances / step
+    return np.count_nonzero(np.abs(steps - np.round(steps).clip(1)) < 0.1) / max(len(steps), 1)
