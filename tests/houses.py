@@ -5,6 +5,7 @@ import shapely
 
 from cadvision.analysis.takeoff.building import FindWallsAndRooms
 from cadvision.analysis.takeoff.joining import JoinOpenings
+from cadvision.analysis.takeoff.leaves import FindBareLeaves
 from cadvision.analysis.takeoff.marks import MarkOpenings
 from cadvision.analysis.takeoff.openings import MeasureOpenings
 from cadvision.analysis.takeoff.room_labels import NameRooms
@@ -60,7 +61,7 @@ def house(*walls):
 
 def measured(source, **sheet):
     plan = source if isinstance(source, Plan) else Plan.of(Sheet(source, **sheet), "house.dxf")
-    plan = with_symbols(JoinOpenings()(plan, None))
+    plan = with_symbols(FindBareLeaves()(JoinOpenings()(plan, None), None))
     for stage in (MeasureOpenings, FindWallsAndRooms, MarkOpenings, NameRooms):
         plan = stage()(plan, None)
     return plan

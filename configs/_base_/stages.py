@@ -12,6 +12,7 @@ stages = dict(
     spot=[
         dict(type="SpotSymbols"),
         dict(type="JoinOpenings"),
+        dict(type="FindBareLeaves"),
         dict(type="ApplyRules"),
         dict(type="EditLabels"),
     ],

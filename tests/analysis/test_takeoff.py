@@ -76,6 +76,11 @@ STYLES = {
     "run through its openings": [part(OUTER | INNER), part(BODY)],
     "with a face missed": [part(without(edges(BODY), (0.15, 2))), part([[(0.15, 0.15), (0.15, 4.85)]], 0)],
     "with a stray line": [part(BODY), part([[(3.05, 3), (6.5, 3)]])],
+    "with a worktop": [part(BODY), part([[(3.05, 3.9), (7.85, 3.9)]])],
+    "with the edge of paving": [
+        part(BODY),
+        part(shapely.LineString([(8.15, 0), (12, 0), (12, 5), (8.15, 5)])),
+    ],
     "with a section line": [part(BODY), part([[(-3, 4.55), (11, 4.55)]])],
     "with dimension lines": [part(BODY), part([[(0, -2), (8, -2)], [(0, -2.3), (8, -2.3)]])],
 }
@@ -149,6 +154,16 @@ def test_two_leaves_are_one_double_door_and_a_leaf_and_its_swing_one_door():
     plan = measured(Drawing.concatenate([walls, *leaves, door((6, 0.15), (5, 0.15), (6, 1.15), 2, 3)]))
     found = [(symbol["class"], symbol["opening_m"], symbol["hinge"]) for symbol in plan.symbols]
     assert found == [("double door", 1.6, "both"), ("single door", 1.0, "left")]
+
+
+@pytest.mark.parametrize(("length", "doors"), [(0.88, [("single door", 0.9, "left")]), (1.5, [])])
+def test_a_line_at_a_jamb_is_a_door_if_it_would_fill_the_gap(length, doors):
+    walls, leaf = (
+        part((OUTER | INNER) - shapely.box(2.9, 1, 3.1, 1.9)),
+        shapely.box(3.05, 1, 3.05 + length, 1.04),
+    )
+    plan = measured(Drawing.concatenate([walls, part(leaf, BACKGROUND)]))
+    assert [(symbol["class"], symbol["opening_m"], symbol["hinge"]) for symbol in plan.symbols] == doors
 
 
 def test_doors_either_side_of_a_pier_stay_two():

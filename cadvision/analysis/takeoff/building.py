@@ -13,7 +13,13 @@ from cadvision.analysis.takeoff.floor import Floor, as_complex, as_lines, as_pai
 from cadvision.analysis.takeoff.jambs import Gap, plugs
 from cadvision.analysis.takeoff.masonry import HAIR, closed, masonry_of, sealed, without_cavities
 from cadvision.analysis.takeoff.outline import least_of_each, polygons_in
-from cadvision.analysis.takeoff.rooms import Spaces, cells_beside, find_spaces, points_beside
+from cadvision.analysis.takeoff.rooms import (
+    Spaces,
+    cells_beside,
+    find_spaces,
+    points_beside,
+    without_outlines,
+)
 from cadvision.geometry.symbols import with_places
 from cadvision.registry import STAGES
 from cadvision.structures.building import Opening, Room, Wall
@@ -21,7 +27,7 @@ from cadvision.structures.plan import Plan
 from cadvision.structures.ragged import groups
 from cadvision.structures.roles import OPENINGS
 
-_LEAST_BUILDING_M2 = 4.0
+_LEAST_BUILDING_M2, _LONGEST_POST = 4.0, 0.8
 _SEAM = 0.2
 """What may be left open between an opening and its wall."""
 _NOISE = {False: 0.012, True: 0.025}
@@ -43,18 +49,21 @@ def _with_floor(plan: Plan, floor: Floor) -> Plan:
     own = [opening for opening in plan.openings if opening.symbol in floor.symbols]
     gaps = [Gap(*floor.to_metres(opening.jambs), opening.thickness_m or 0.0) for opening in own]
     in_walls = {opening.symbol: gap for opening, gap in zip(own, gaps) if opening.thickness_m is not None}
+    masonry = masonry_of(floor)
+    in_walls = _spanning(in_walls, masonry)
     windows = {key: gap for key, gap in in_walls.items() if floor.role[floor.symbols[key][0]] == "window"}
     doors = [gap for key, gap in in_walls.items() if key not in windows]
 
-    masonry, on_floors = masonry_of(floor), np.hstack([floor.contents, points_beside(doors, 0.25)])
+    on_floors = np.hstack([floor.contents, points_beside(doors, 0.25)])
     solid = shapely.union_all([masonry, *plugs(doors), *_window_plugs(floor, windows)])
     solid = without_cavities(_attached(sealed(solid, _SEAM), masonry), on_floors)
     breaks = find_doorways(solid, doors, list(windows.values()))
     solid = without_cavities(shapely.union_all([solid, *plugs(breaks)]), on_floors)
     solid = _of_buildings(solid, list(in_walls.values()))
     doorways = [gap for gap in breaks if gap.width >= NARROWEST_DOORWAY]
-    spaces = find_spaces(solid, [*doors, *doorways], list(windows.values()), floor)
     glazing = floor.pieces[(floor.role == "wall") & floor.named("curtain")]
+    solid = without_outlines(solid, [*doors, *doorways], list(windows.values()), glazing, floor)
+    spaces = find_spaces(solid, [*doors, *doorways], list(windows.values()), floor)
     runs = centre_lines(solid, spaces.indoors, glazing, _NOISE[floor.on_paper])
 
     hosts, open_lengths = _hosts([*gaps, *doorways], runs)
@@ -85,6 +94,16 @@ def _with_floor(plan: Plan, floor: Floor) -> Plan:
 
 def _id(index: int, earlier: Sequence) -> int | None:
     return None if index < 0 else len(earlier) + index
+
+
+def _spanning(gaps: dict[int, Gap], masonry: shapely.Geometry) -> dict[int, Gap]:
+    """Without those that have an end in the open, as a worktop has that was taken for a window."""
+    ends = shapely.points(as_pairs([gap[:2] for gap in gaps.values()]).reshape(-1, 2))
+    shapely.prepare(masonry)
+    held = shapely.dwithin(masonry, ends, _LONGEST_POST)
+    end, other = shapely.STRtree(plugs(list(gaps.values()))).query(ends, "dwithin", _LONGEST_POST)
+    held[end[other != end // 2]] = True
+    return {key: gaps[key] for key, both in zip(gaps, held.reshape(-1, 2).all(1)) if both}
 
 
 def _window_plugs(floor: Floor, windows: dict[int, Gap]) -> np.ndarray:

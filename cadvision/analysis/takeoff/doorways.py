@@ -58,6 +58,14 @@ def find_doorways(solid: shapely.Geometry, doors: list[Gap], windows: list[Gap])
     return _needed(gaps, doorway[tried], solid, doors, windows) if gaps else []
 
 
+def gaps_at_ends(solid: shapely.Geometry) -> list[Gap]:
+    """From each free end of a wall to the solid ahead of it. Two ends that face each other give two."""
+    walls = Outline(solid)
+    ends = _free_ends(walls)
+    start, width = ends.tip - HAIR * ends.heading, _look_ahead(walls, ends)[0]
+    return list(map(Gap, start, start + width * ends.heading, ends.thickness))
+
+
 def _free_ends(walls: Outline) -> _Ends:
     """Where the outline goes out along a wall, turns about within a few edges, and comes back."""
     first = np.arange(len(walls.start))

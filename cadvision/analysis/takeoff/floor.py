@@ -22,6 +22,7 @@ class Floor:
 
     Attributes:
         pieces: S×2 end points.
+        row: Of each piece's primitive in the plan's drawing.
         label, symbol, role, width, filled: For each piece.
     """
 
@@ -29,12 +30,13 @@ class Floor:
         self.view, self.unit = view, plan.scale_of(view).metres_per_unit
         self.origin, self.y_down = np.array(view.box[:2]), plan.drawing.y_down
         self.sheet, self.on_paper = plan.sheet, plan.sheet.paper is not None
-        drawing = plan.drawing.take(plan.rows_of(view))
+        rows = plan.rows_of(view)
+        drawing = plan.drawing.take(rows)
         ends, owner = drawing.segments(_CURVE / self.unit)
         pieces = self.to_metres(ends)
         drawn = pieces[:, 0] != pieces[:, 1]
         self.pieces, owner = pieces[drawn], owner[drawn]
-        self.label, self.symbol = drawing.label[owner], drawing.symbol[owner]
+        self.row, self.label, self.symbol = rows[owner], drawing.label[owner], drawing.symbol[owner]
         self.width, self.filled = drawing.width[owner] * self.unit, drawing.filled[owner]
         self.role, self._names = roles_of(drawing.classes)[self.label], drawing.classes.names
 

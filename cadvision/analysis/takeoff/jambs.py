@@ -25,6 +25,7 @@ _STEP, _LONGEST_STEP = 0.16, 0.6
 """How deep a rebate in a jamb may be, and how wide each of its faces."""
 _FLAT = 0.45
 """A symbol that is no deeper than this lies in its wall, and does not swing out of it."""
+_BROAD_END = 0.3
 _THIN = 0.1
 """The thickness of a wall that is all opening."""
 SLENDER = 0.025
@@ -106,7 +107,7 @@ def find_gap(pieces: np.ndarray, hinged: bool, walls: Outline, lines: shapely.ST
         )
         if options and prior + _BEST_EVIDENCE < max(option[0] for option in options):
             continue
-        for placement in _placements(turned, leaf, walls, near, direction):
+        for placement in _placements(turned, hinged, leaf, walls, near, direction):
             options.append((*_judged(placement, turned, hinged, leaf, prior), placement, direction))
     _, gap, placement, direction = max(options, key=lambda option: option[0])
     drawn = lines.geometries[lines.query(hull, "dwithin", _REACH)]
@@ -147,7 +148,7 @@ def _directions(
 
 
 def _placements(
-    ink: np.ndarray, leaf: float, walls: Outline, near: np.ndarray, direction: complex
+    ink: np.ndarray, hinged: bool, leaf: float, walls: Outline, near: np.ndarray, direction: complex
 ) -> Iterator[_Placement]:
     x0, x1, y0, y1 = ink.real.min(), ink.real.max(), ink.imag.min(), ink.imag.max()
     start, end = walls.start[near] / direction, walls.end[near] / direction
@@ -156,6 +157,8 @@ def _placements(
     length = walls.length[near]
     beside = (high > y0 - _REACH) & (low < y1 + _REACH)
     juts = np.stack([walls.turn[walls.before[near]], walls.turn[near]], 1) > 0.1
+    if hinged:  # The side of a short partition juts out as a wall's end does, but has nothing behind it.
+        juts &= ((length < _BROAD_END) | walls.backed[near])[:, None]
     reach, inside = max(_REACH, leaf - (x1 - x0) + 0.2), max(0.4 * (x1 - x0), 0.08)
     lefts = beside & (heading.imag > 0.7) & (x > x0 - reach) & (x < x0 + inside)
     rights = beside & (heading.imag < -0.7) & (x < x1 + reach) & (x > x1 - inside)

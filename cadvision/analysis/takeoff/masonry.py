@@ -10,6 +10,7 @@ from cadvision.analysis.takeoff.missed import (
     TOUCH,
     columns,
     hatched_bands,
+    heavy_strokes,
     loose_ends,
     missing_faces,
     missing_spans,
@@ -50,6 +51,7 @@ def _masonry(floor: Floor) -> shapely.Geometry:
     if not is_wall.any():
         return shapely.Polygon()
     is_wall |= rest_of_outlines(floor, is_wall)
+    is_wall |= heavy_strokes(floor, is_wall)
     light = _is_light(floor, is_wall)
     is_wall |= missing_faces(floor, is_wall, ~light) | missing_spans(floor, is_wall, ~light)
     bands = hatched_bands(floor, is_wall)
@@ -140,19 +142,19 @@ def _strays(
     lone = _is_lone(pieces, solid)
     if length[lone].sum() > 0.45 * length.sum():
         return stray
+    is_opening = np.isin(floor.role, OPENINGS)
+    tips, at_opening = shapely.points(as_pairs(pieces.ravel())), np.zeros(len(pieces), bool)
+    met = shapely.STRtree(as_lines(floor.pieces[is_opening])).query(tips, "dwithin", 2 * TOUCH)[0]
+    at_opening[met // 2] = True
     if (fine := light[rows]).any():
-        stray[rows[fine]] = _is_lone(pieces[fine], closed(pieces[fine], bands))
+        stray[rows[fine]] = _is_lone(pieces[fine], closed(pieces[fine], bands)) & (lone | ~at_opening)[fine]
     # A section's line or an axis may run beside a wall, but it goes through others and out into the open.
     partly = np.flatnonzero(~lone & (length > _SHORTEST_AXIS) & _is_lone(pieces, solid, 0.1))
     trimmed = pieces[partly] + np.diff(pieces[partly]) / length[partly, None] * [CRACK, -CRACK]
     crossed = shapely.STRtree(as_lines(pieces)).query(as_lines(trimmed), "crosses")[0]
     lone[partly] = np.bincount(crossed, minlength=len(partly)) > 2
-    lone &= (length > _SHORTEST_STRAY) & (width < _WIDEST_PEN) & ~filled
-    is_opening = np.isin(floor.role, OPENINGS)
+    lone &= (length > _SHORTEST_STRAY) & (width < _WIDEST_PEN) & ~filled & ~at_opening
     loose = loose_ends(pieces[lone].ravel(), floor.pieces[(is_wall & ~stray) | is_opening]).reshape(-1, 2)
-    ends = shapely.points(as_pairs(pieces[lone].ravel()))
-    at_opening = shapely.STRtree(as_lines(floor.pieces[is_opening])).query(ends, "dwithin", 3 * TOUCH)[0]
-    loose[at_opening // 2] = False
     stray[rows[lone]] |= loose.any(1)
     return stray
 

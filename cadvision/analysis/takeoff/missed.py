@@ -7,7 +7,7 @@ from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
 from cadvision.analysis.takeoff.floor import Floor, as_lines, as_pairs
-from cadvision.analysis.takeoff.outline import least_of_each, polygons_in
+from cadvision.analysis.takeoff.outline import least_of_each, polygons_in, weighted_median
 from cadvision.geometry.groups import components, dense_ids
 from cadvision.structures.classes import BACKGROUND
 from cadvision.structures.roles import OPENINGS
@@ -18,6 +18,7 @@ _WALL_SHARE = 0.3
 """An outline of a solid area is wall all round if this much of it is."""
 _LONGEST_DETOUR = 7.0
 """Of a missing face: one for each piece, and a tenth for each metre."""
+_HEAVIER = 1.5
 _COLUMN_SIDES = 0.15, 1.3
 _HATCH_STROKE, _HATCH_SPACING, _LEAST_HATCH = (0.07, 0.8), 0.3, 0.6
 
@@ -26,17 +27,37 @@ def rest_of_outlines(floor: Floor, is_wall: np.ndarray) -> np.ndarray:
     """The pieces of the solid areas that are largely wall."""
     rows = np.flatnonzero(floor.filled)
     pieces, found = floor.pieces[rows], np.zeros(len(is_wall), bool)
-    outline, length = _shapes(pieces), np.abs(pieces[:, 1] - pieces[:, 0])
+    outline, length = shapes_of(pieces), np.abs(pieces[:, 1] - pieces[:, 0])
     largely = np.bincount(outline, length * is_wall[rows]) > _WALL_SHARE * np.bincount(outline, length)
     found[rows] = largely[outline]
     return found & ~np.isin(floor.role, OPENINGS)
+
+
+def heavy_strokes(floor: Floor, is_wall: np.ndarray) -> np.ndarray:
+    """Lines that join the walls and have their pen, where that is much heavier than the other lines'."""
+    length, found = np.abs(np.diff(floor.pieces))[:, 0], np.zeros(len(is_wall), bool)
+    walls, others = is_wall & ~floor.filled, ~is_wall & ~floor.filled
+    if not (floor.on_paper and walls.any() and others.any()):
+        return found
+    pen, usual = (weighted_median(floor.width[rows], length[rows], 0.7) for rows in (walls, others))
+    if pen <= _HEAVIER * usual:
+        return found
+    heavy = (floor.width > max(0.75 * pen, _HEAVIER * usual)) & (length > _COLUMN_SIDES[0])
+    rows = np.flatnonzero(is_wall | (heavy & ~np.isin(floor.role, OPENINGS)))
+    lines, new = as_lines(floor.pieces[rows]), np.flatnonzero(~is_wall[rows])
+    one, other = shapely.STRtree(lines).query(lines[new], "dwithin", 2 * TOUCH)
+    group = components(len(rows), new[one], other)
+    found[rows] = np.isin(group, group[is_wall[rows]])
+    return found
 
 
 def missing_faces(floor: Floor, is_wall: np.ndarray, eligible: np.ndarray) -> np.ndarray:
     """The shortest run of other lines from each loose end of a wall's line to another."""
     fabric, found = is_wall | np.isin(floor.role, OPENINGS), np.zeros(len(is_wall), bool)
     loose = loose_ends(floor.pieces[is_wall].ravel(), floor.pieces[fabric])
-    rows = np.flatnonzero(eligible & ~fabric)
+    # A wall that was taken for a symbol is a few lines. A worktop along a wall has many more.
+    plain = (floor.symbol < 0) | (np.bincount(floor.symbol + 1)[floor.symbol + 1] <= _LONGEST_DETOUR)
+    rows = np.flatnonzero(eligible & plain & ~fabric)
     if loose.sum() < 2 or not len(rows):
         return found
     pieces = floor.pieces[rows]
@@ -124,18 +145,20 @@ def hatched_bands(floor: Floor, is_wall: np.ndarray) -> np.ndarray:
 
 
 def columns(floor: Floor, is_wall: np.ndarray) -> np.ndarray:
-    """Small convex shapes of no class at which walls' lines end. A fitting only leans on them."""
+    """Small rectangles and circles of no class at which walls' lines end. A fitting only leans on them."""
     least, most = _COLUMN_SIDES
     pieces = floor.pieces[(floor.label == BACKGROUND) & ~is_wall]
     pieces = pieces[np.abs(pieces[:, 1] - pieces[:, 0]) <= most]
     if not len(pieces):
         return np.zeros(0, object)
-    shape = _shapes(pieces)
+    shape = shapes_of(pieces)
     order = np.argsort(shape, kind="stable")
     corners = shapely.linestrings(as_pairs(pieces[order].ravel()), indices=shape[order].repeat(2))
     hulls = shapely.convex_hull(corners)
     area, around = shapely.area(hulls), shapely.length(hulls)
     compact = (area >= least**2) & (area <= most**2) & (area > 0.045 * around**2)
+    square = area[compact] > 0.95 * shapely.area(shapely.oriented_envelope(hulls[compact]))
+    compact[compact] = square | (area > 0.074 * around**2)[compact]  # A circle has 0.080.
     pieces, shape = pieces[compact[shape]], shape[compact[shape]]
     rim = shapely.dwithin(shapely.boundary(hulls)[shape], shapely.points(as_pairs(pieces.mean(1))), 0.01)
     hulls = hulls[np.bincount(shape, rim * np.abs(pieces[:, 1] - pieces[:, 0]), len(hulls)) > 0.9 * around]
@@ -144,7 +167,7 @@ def columns(floor: Floor, is_wall: np.ndarray) -> np.ndarray:
     return hulls[np.bincount(hull, minlength=len(hulls)) > 1]
 
 
-def _shapes(pieces: np.ndarray) -> np.ndarray:
+def shapes_of(pieces: np.ndarray) -> np.ndarray:
     """Equal among pieces that are joined at their ends."""
     joints = dense_ids(pieces.ravel().round(2)).reshape(-1, 2)
     return dense_ids(components(joints.max(initial=0) + 1, *joints.T)[joints[:, 0]])

@@ -8,6 +8,8 @@ import shapely
 from cadvision.analysis.takeoff.floor import as_complex, as_lines
 from cadvision.structures.ragged import expand, offsets_of
 
+_PARTITION = 0.15
+
 
 class Outline:
     """Every edge has the solid on its left.
@@ -39,6 +41,12 @@ class Outline:
     @cached_property
     def tree(self) -> shapely.STRtree:
         return shapely.STRtree(as_lines(self.pieces))
+
+    @cached_property
+    def backed(self) -> np.ndarray:
+        """Whether the solid behind each edge is deeper than a partition."""
+        behind = (self.start + self.end) / 2 + 1j * _PARTITION * self.heading
+        return shapely.contains_xy(self.solid, behind.real, behind.imag)
 
     def cast(self, origin: np.ndarray, heading: np.ndarray, reach: float) -> tuple[np.ndarray, np.ndarray]:
         """How far each ray goes before it meets an edge, and which; ``reach`` and -1 if it meets none."""

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from cadvision.analysis.takeoff.floor import Floor, as_pairs
+from cadvision.analysis.takeoff.floor import Floor, as_lines, as_pairs
 from cadvision.analysis.takeoff.jambs import Gap
 from cadvision.analysis.takeoff.masonry import HAIR, THICKEST_CAVITY, is_narrow
-from cadvision.analysis.takeoff.outline import grown, hollows_in, polygons_in
+from cadvision.analysis.takeoff.outline import grown, hollows_in, least_of_each, polygons_in
 
 _LEAST_ROOM_M2, _LEAST_HOUSE_M2 = 0.6, 15.0
-_THICKEST_PARAPET = 0.45
+_THICKEST_PARAPET, _SAMPLE = 0.45, 0.2
 _DOOR_WEIGHT = 0.2
 """What a door says for its wall being a building's outside, where a window says 1."""
 
@@ -39,6 +39,52 @@ def find_spaces(solid: shapely.Geometry, doors: list[Gap], windows: list[Gap], f
     order = np.lexsort((x0, (y0 if floor.y_down else -y1).round()))
     indoors = shapely.union_all([solid, *hollows[~outdoor]])
     return Spaces(shapely.simplify(rooms[order], HAIR / 5), outdoor[kept][order], indoors)
+
+
+def without_outlines(
+    solid: shapely.Geometry, doors: list[Gap], windows: list[Gap], glazing: np.ndarray, floor: Floor
+) -> shapely.Geometry:
+    """Among thick walls, single lines are often the edge of something else.
+
+    They are dropped where they fence in an empty space with no window, as paving and roofs do, and where they
+    cut a space with no door off a room, as worktops and shower trays do.
+    """
+    thick = grown(grown(solid, -1.6 * HAIR), 1.7 * HAIR)
+    if not thick.length > 0.5 * solid.length:
+        return solid
+    hollows = hollows_in(solid)
+    cells, sides = np.arange(len(hollows)), cells_beside(windows, hollows)
+    lit, entered = np.isin(cells, sides[(sides < 0).any(1)]), np.isin(cells, cells_beside(doors, hollows))
+    paved = _is_fenced(hollows, solid, thick, glazing) & ~lit
+    paved[shapely.STRtree(floor.contents).query(hollows, "contains")[0]] = False
+    swollen = grown(hollows, 3 * HAIR)
+    doomed = (
+        [shapely.union_all(swollen[paved]).difference(shapely.union_all(swollen[~paved]))]
+        if paved.any()
+        else []
+    )
+    shut, rooms = swollen[~entered & ~paved], swollen[entered & ~paved]
+    one, other = shapely.STRtree(rooms).query(shut, "intersects")
+    shared = shapely.intersection(shut[one], rooms[other])
+    longest = least_of_each(one, -shapely.area(shared))
+    doomed += list(shared[longest])
+    if not doomed:
+        return solid
+    return shapely.union(solid.difference(shapely.union_all(doomed)), thick.intersection(solid))
+
+
+def _is_fenced(
+    hollows: np.ndarray, solid: shapely.Geometry, thick: shapely.Geometry, glazing: np.ndarray
+) -> np.ndarray:
+    """Whether most of what parts each hollow from the outdoors is single lines."""
+    rings = shapely.segmentize(shapely.get_exterior_ring(polygons_in(solid)), _SAMPLE)
+    points = shapely.points(shapely.get_coordinates(rings))
+    shapely.prepare(thick)
+    thin = ~shapely.dwithin(thick, points, HAIR)
+    thin[shapely.STRtree(as_lines(glazing)).query(points, "dwithin", 3 * HAIR)[0]] = False
+    hollow, point = shapely.STRtree(points).query(hollows, "dwithin", _THICKEST_PARAPET)
+    near, drawn = (np.bincount(hollow, weights, len(hollows)) for weights in (None, thin[point]))
+    return (drawn > 0.6 * near) & (drawn * _SAMPLE > 0.15 * shapely.length(hollows))
 
 
 def points_beside(gaps: list[Gap], beyond: float) -> np.ndarray:
