@@ -164,6 +164,8 @@ def _rows(marks: _Marks, angle: float) -> _Rows:
     linked = even & (gap < LETTER_GAP) & (overlap > np.where(gap < MARK_GAP, 0.35, 0.75) * tall[small])
     framed = (box[big, :2] < box[small, :2]).all(1) & (box[big, 2:] > box[small, 2:]).all(1)
     linked &= ~(framed & (wide[big] > 1.3 * tall[big]))  # a tag's frame is no letter of its word
+    # Nor is the side of a large frame, or an extension line: a bar that hangs on a line and stands taller.
+    linked &= marks.free[big] | (wide[big] > 0.25 * tall[big]) | (tall[big] < 1.3 * tall[small])
     row = components(len(box), a[linked], b[linked])
 
     def total(values: np.ndarray) -> np.ndarray:
