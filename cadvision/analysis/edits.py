@@ -12,7 +12,7 @@ from cadvision.geometry.groups import dense_ids
 from cadvision.registry import STAGES
 from cadvision.structures.classes import BACKGROUND, FLOORPLANCAD, ClassTable
 from cadvision.structures.drawing import Drawing
-from cadvision.structures.edits import KEPT_SHARE, SET_BY_USER, Edits
+from cadvision.structures.edits import KEPT_SHARE, SET_BY_USER, Edits, outlines_fingerprint
 from cadvision.structures.plan import Plan
 from cadvision.structures.scale import Scale
 from cadvision.structures.sheet import Box
@@ -45,9 +45,14 @@ class EditLabels:
     """Gives the corrected primitives their class and the score 1, wherever they lie in a plan."""
 
     def __call__(self, plan: Plan, request: Request) -> Plan:
-        if (edits := request.edits) is None or not edits.labels:
+        if request.edits is None or not request.edits.labels:
             return plan
-        drawing = plan.drawing
+        drawing, edits = plan.drawing, _still_drawn(request.edits, plan)
+        if edits.labels != request.edits.labels:
+            note = (
+                "Wide strokes are outlined in another way at this scale, so their corrections were left out."
+            )
+            plan = plan.replace(edits=edits, notes=[*plan.notes, note])
         classes, labels = _with_classes(drawing.classes, edits)
         rows = _rows_of(drawing, np.array([i for entry in edits.labels for i in entry.primitives], np.int64))
         entry = np.repeat(np.arange(len(labels)), [len(entry.primitives) for entry in edits.labels])
@@ -83,8 +88,11 @@ class EditRooms:
 
 
 def _scale(metres: float | None, plan: Plan) -> Scale | None:
-    paper = plan.sheet.paper.metres_per_unit if plan.sheet.paper else None
-    return None if metres is None else Scale(metres, scale_name(metres, paper), SET_BY_USER, True)
+    return (
+        None
+        if metres is None
+        else Scale(metres, scale_name(metres, plan.sheet.paper_unit), SET_BY_USER, True)
+    )
 
 
 def _view_at(views: Sequence[View], box: Box) -> View | None:
@@ -96,6 +104,15 @@ def _view_at(views: Sequence[View], box: Box) -> View | None:
     return best if best and iou(best) >= _SAME_VIEW_IOU else None
 
 
+def _still_drawn(edits: Edits, plan: Plan) -> Edits:
+    """Without the primitives that outlining has replaced or renumbered since the edits were made."""
+    if edits.outlines == (outlines := outlines_fingerprint(plan.drawing, plan.sheet.drawing)):
+        return edits
+    kept = set(np.intersect1d(plan.drawing.id, plan.sheet.drawing.id).tolist())
+    labels = [entry._replace(primitives=[i for i in entry.primitives if i in kept]) for entry in edits.labels]
+    return replace(edits, labels=[entry for entry in labels if entry.primitives], outlines=outlines)
+
+
 def _with_classes(classes: ClassTable, edits: Edits) -> tuple[ClassTable, np.ndarray]:
     """The table with the classes that it lacks at its end, and the label of each of ``edits.labels``."""
     described = {entry.name.casefold(): entry for entry in (*FLOORPLANCAD.entries, *edits.classes)}
@@ -103,7 +120,7 @@ def _with_classes(classes: ClassTable, edits: Edits) -> tuple[ClassTable, np.nda
     new = sorted(set(keys) - {name.casefold() for name in classes.names})
     table = ClassTable((*classes.entries, *(described[key] for key in new)))
     label_of = {name.casefold(): label for label, name in enumerate(table.names)}
-    return table, np.array([label_of[key] for key in keys])
+    return table, np.array([label_of[key] for key in keys], np.int64)
 
 
 def _rows_of(drawing: Drawing, ids: np.ndarray) -> np.ndarray:

@@ -50,6 +50,7 @@ class Edits:
         drawing: The ``fingerprint`` of the drawing that they were made for.
         source, page, pages: Where that drawing came from.
         metres_per_unit: The sheet's scale, if the user set it.
+        outlines: The ``outlines_fingerprint`` of the result that was corrected.
         classes: Those that ``labels`` name, for a model that lacks one.
     """
 
@@ -62,6 +63,7 @@ class Edits:
     classes: Sequence[SymbolClass] = ()
     labels: Sequence[Label] = ()
     rooms: Sequence[RoomName] = ()
+    outlines: str = ""
 
     def to_plain(self) -> dict[str, Any]:
         """As the edits file holds them."""
@@ -83,3 +85,9 @@ def fingerprint(drawing: Drawing) -> str:
     for column in (moved / step, low / step, drawing.offsets, drawing.id):
         digest.update(np.floor(column + _OFF_GRID).astype("<f8").tobytes())
     return digest.hexdigest()[:32]
+
+
+def outlines_fingerprint(drawing: Drawing, read: Drawing) -> str:
+    """Of the primitives that stages have added to those that were read. Their ids depend on the scale."""
+    added = drawing.id > read.id.max(initial=-1)
+    return fingerprint(drawing.take(added)) if added.any() else ""

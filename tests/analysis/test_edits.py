@@ -14,7 +14,8 @@ from cadvision.errors import CadvisionError, UsageError
 from cadvision.io.readers import read_sheet
 from cadvision.io.readers.edits import read_edits
 from cadvision.structures.classes import SymbolClass
-from cadvision.structures.edits import Edits, Label, RoomName, ViewEdit, fingerprint
+from cadvision.structures.drawing import Drawing
+from cadvision.structures.edits import Edits, Label, RoomName, ViewEdit, fingerprint, outlines_fingerprint
 
 SHEET = surveyed_kitchen().sheet
 DRAWING = SHEET.drawing
@@ -61,6 +62,25 @@ def test_edits_outlive_the_model_and_leave_no_scraps_of_its_symbols():
     assert counts(spotted_kitchen(ALL, another_model)) == {"single door": 1, "chair": 2, "socket": 1}
     one_line = replace(NONE, labels=[Label("background", SEATS[:1])])
     assert counts(spotted_kitchen(one_line)) == {"single door": 2, "sofa": 1}
+
+
+def test_ids_that_depend_on_the_scale_count_only_while_they_mean_the_same():
+    def outlining(shift):
+        def spotter(plan):
+            drawing, last = labelled(plan).drawing, len(DRAWING)
+            line = Drawing.from_lines([[[0, shift], [900, shift]]], id=last)
+            both = Drawing.concatenate([drawing, line])
+            return plan.replace(drawing=both, view_of=np.append(plan.view_of, 0))
+
+        return spotter
+
+    outlines = outlines_fingerprint(spotted_kitchen(None, outlining(0)).drawing, DRAWING)
+    edits = replace(NONE, labels=[Label("window", [len(DRAWING)]), Label("bed", SEATS)], outlines=outlines)
+    assert counts(spotted_kitchen(edits, outlining(0))) == {"single door": 2, "window": 1, "bed": 1}
+    for spotter in (outlining(50), labelled):
+        plan = spotted_kitchen(edits, spotter)
+        assert (counts(plan), plan.edits.labels) == ({"single door": 2, "bed": 1}, edits.labels[1:])
+        assert "their corrections were left out" in plan.notes[0]
 
 
 def test_only_plans_are_counted():

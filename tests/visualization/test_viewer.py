@@ -177,9 +177,9 @@ def test_the_take_off_is_the_one_that_the_other_writers_give(viewer):
     assert schedule == whole.schedule != []
     lengths = [float(row["net_length_m"]) for row in viewer.table("Walls")]
     assert lengths == pytest.approx([total.net_length_m for total in whole.wall_totals], abs=1e-3)
-    assert sum(float(row["area_m2"]) for row in viewer.table("Rooms")) == pytest.approx(
-        whole.floor_area_m2, abs=0.02
-    )
+    assert sum(
+        float(row["area_m2"]) for row in viewer.table("Rooms") if row["outdoor"] == "false"
+    ) == pytest.approx(whole.floor_area_m2, abs=0.02)
     assert things(plan).items() <= viewer.counts.items()
 
 

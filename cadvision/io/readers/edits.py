@@ -48,6 +48,7 @@ def _edits(**content: Any) -> Edits:
         classes=_each(given, "classes", _class),
         labels=_each(given, "labels", _label),
         rooms=_each(given, "rooms", _room),
+        outlines=_text(given["outlines"]),
     )
 
 

@@ -68,7 +68,7 @@ const CARDS = {
       title: room.title, controls: [form(rename, field, submit("Rename", true))],
       help: room.differs && `The drawing prints ${format.area(room.printed_area_m2)} here. Check the room's outline and the scale.`,
       facts: {
-        Area: format.area(room.area_m2), Perimeter: format.length(room.perimeter_m), Plan: plan.views.length > 1 && plan.views[room.view].name,
+        Area: format.area(room.area_m2) + (room.outdoor ? ", not in the floor area" : ""), Perimeter: format.length(room.perimeter_m), Plan: plan.views.length > 1 && plan.views[room.view].name,
         ...Object.fromEntries([...held].map(([name, same]) => [name, number(same.length)])),
       },
     };
@@ -108,7 +108,8 @@ function labelControls(app, item, more) {
   return [form(() => rename(chooser.name), chooser.element, make("button", { className: "main for-field" }, "Add")), make("div", { className: "actions" }, ...more, reject, spread)];
 }
 
-function wallsName({ outer, thickness_m }, format) {
+function wallsName({ outer, glazed, thickness_m }, format) {
+  if (glazed) return `${outer ? "outer" : "inner"} curtain walls`;
   return `${outer ? "outer" : "inner"} walls, ${thickness_m ? format.thickness(thickness_m) : "single line"}`;
 }
 
@@ -119,7 +120,7 @@ function amountsOf({ plan, look, sheet: { format } }, view) {
     ...plan.totals(view, symbol => look.passes(symbol)).map(({ kind, count, metres }) =>
       ({ kind, name: kind.name, amount: kind.thing ? number(count) : `${format.length(metres)} drawn` })),
     walls.length && { layer: "walls", name: "wall centre lines", amount: format.length(sum(walls, same => same.length_m)) },
-    rooms.length && { layer: "rooms", name: counted(rooms.length, "room"), amount: format.area(sum(rooms, room => room.area_m2)) },
+    rooms.length && { layer: "rooms", name: counted(rooms.length, "room"), amount: format.area(sum(rooms, room => room.outdoor ? 0 : room.area_m2)) },
   ].filter(Boolean);
 }
 

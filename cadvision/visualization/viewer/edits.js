@@ -5,7 +5,7 @@
 class Edits {
   constructor(sheet) {
     this.sheet = sheet;
-    this.key = `cadvision edits ${sheet.edits.format} ${sheet.edits.drawing}`;
+    this.key = `cadvision edits ${sheet.edits.format} ${sheet.edits.drawing} ${sheet.edits.outlines}`;
     this.restart();
     try {
       this.restore(JSON.parse(localStorage.getItem(this.key)));

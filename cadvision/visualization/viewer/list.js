@@ -22,7 +22,7 @@ const TABS = {
   },
   Rooms: {
     items: ({ plan }) => plan.rooms, words: (app, room) => [room.title], keys: (app, room) => [room.id],
-    row: ({ sheet }, room) => ({ name: room.title, note: room.differs && "≠ printed", amount: sheet.format.area(room.area_m2) }),
+    row: ({ sheet }, room) => ({ name: room.title, note: room.differs ? "≠ printed" : room.outdoor && "outdoor", amount: sheet.format.area(room.area_m2) }),
   },
   Walls: {
     items: ({ plan }) => plan.walls, words: ({ sheet }, walls) => [wallsName(walls, sheet.format)],

@@ -2,18 +2,25 @@
 
 import base64
 import hashlib
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
-import cv2
 import numpy as np
 import orjson
-import shapely
 
-from cadvision.geometry.footprints import main_body
+from cadvision.geometry.footprints import label_spot, main_body
+from cadvision.io.writers.markup import jpeg_address
 from cadvision.structures.building import AREA_TOLERANCE, Room
-from cadvision.structures.edits import KEPT_SHARE, SCALE_RANGE, SET_BY_USER, Edits, fingerprint
+from cadvision.structures.edits import (
+    KEPT_SHARE,
+    SCALE_RANGE,
+    SET_BY_USER,
+    Edits,
+    fingerprint,
+    outlines_fingerprint,
+)
 from cadvision.structures.plan import Plan
+from cadvision.structures.roles import OPENINGS, roles_of
 from cadvision.structures.scale import Scale
 from cadvision.structures.summary import is_imperial
 from cadvision.structures.units import METRES, scale_name
@@ -42,8 +49,8 @@ def payload(plan: Plan) -> dict[str, Any]:
     """Positions are in drawing units from the middle, with y down, where 32 bits are plenty."""
     sheet, drawing = plan.sheet, plan.drawing
     place = _Placing(plan)
-    edits = (plan.edits or Edits(fingerprint(sheet.drawing))).to_plain()
-    paper = sheet.paper.metres_per_unit if sheet.paper else None
+    applied = plan.edits or Edits(fingerprint(sheet.drawing))
+    edits = replace(applied, outlines=outlines_fingerprint(drawing, sheet.drawing)).to_plain()
     symbols: Any = plan.symbols
     return dict(
         **dict(source=plan.source, page=sheet.page, pages=sheet.pages, imperial=is_imperial(plan)),
@@ -52,10 +59,15 @@ def payload(plan: Plan) -> dict[str, Any]:
         editsDigest=hashlib.sha256(orjson.dumps(edits)).hexdigest(),
         **dict(keptShare=KEPT_SHARE, areaTolerance=AREA_TOLERANCE, spareColours=_SPARE_COLOURS),
         **dict(scale=_scale(plan.scale), scaleRange=SCALE_RANGE, setByUser=SET_BY_USER),
-        paperMetres=paper,
-        usualScales=[dict(name=scale_name(usual, paper), metres=usual) for usual in _usual_scales(plan)],
+        paperMetres=sheet.paper_unit,
+        usualScales=[
+            dict(name=scale_name(usual, sheet.paper_unit), metres=usual) for usual in _usual_scales(plan)
+        ],
         warnings=[*sheet.warnings, *plan.notes],
-        classes=[asdict(entry) | dict(opening=is_opening(entry.name)) for entry in drawing.classes.entries],
+        classes=[
+            asdict(entry) | dict(opening=role in OPENINGS)
+            for entry, role in zip(drawing.classes.entries, roles_of(drawing.classes))
+        ],
         views=[
             dict(id=view.id, kind=view.kind, title=view.title, scale=view.scale and _scale(view.scale))
             | dict(bbox=list(map(float, view.box)), box=place.box(view.box))
@@ -81,10 +93,6 @@ def payload(plan: Plan) -> dict[str, Any]:
         handles=list(drawing.handles),
         columns={name: _packed(column) for name, column in _columns(plan, place).items()},
     )
-
-
-def is_opening(name: str) -> bool:
-    return "door" in name or "window" in name
 
 
 class _Placing:
@@ -138,20 +146,14 @@ def _usual_scales(plan: Plan) -> list[float]:
 
 def _room(room: Room, place: _Placing) -> dict[str, Any]:
     """Its ``point`` lies well inside, so that a name given there finds the room again when walls change."""
-    shape = shapely.Polygon(room.polygon, room.holes)
-    radius = shapely.maximum_inscribed_circle(shape, shape.length / 200)
-    facts = ("id", "view", "name", "number", "area_m2", "perimeter_m", "printed_area_m2")
-    outline = dict(
-        rings=[place.flat(ring) for ring in (room.polygon, *room.holes)], point=place.flat(radius.coords[0])
-    )
-    outline |= dict(radius=radius.length)
+    point, radius = label_spot(room)
+    facts = ("id", "view", "name", "number", "area_m2", "perimeter_m", "printed_area_m2", "outdoor")
+    rings = [place.flat(ring) for ring in (room.polygon, *room.holes)]
+    outline = dict(rings=rings, point=place.flat(point), radius=radius)
     return {name: getattr(room, name) for name in facts} | outline
 
 
 def _paper(plan: Plan, place: _Placing) -> dict[str, Any] | None:
     if not (paper := plan.sheet.paper) or not paper.render:
         return None
-    image = cv2.cvtColor(paper.render(PAGE_PIXELS), cv2.COLOR_RGB2BGR)
-    encoded = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 75, cv2.IMWRITE_JPEG_OPTIMIZE, 1])[1]
-    address = f"data:image/jpeg;base64,{base64.b64encode(encoded.tobytes()).decode()}"
-    return dict(box=place.box(paper.box), image=address)
+    return dict(box=place.box(paper.box), image=jpeg_address(paper.render(PAGE_PIXELS)))

@@ -96,15 +96,15 @@ class Plan {
     };
   }
 
-  /** The walls of each plan that are alike in thickness, to the millimetre, and in being outer or inner. */
+  /** The walls of each plan that are alike in thickness, to the millimetre, and in being outer or inner. Curtain walls are apart. */
   wallsByThickness() {
-    const thickness = wall => Math.round(1000 * wall.thickness_m * this.growth(wall.view)) / 1000;
-    const groups = grouped(this.sheet.walls.filter(wall => this.counts(wall.view)), wall => String([wall.view, wall.outer, thickness(wall)]));
+    const thickness = wall => wall.glazed ? 0 : Math.round(1000 * wall.thickness_m * this.growth(wall.view)) / 1000;
+    const groups = grouped(this.sheet.walls.filter(wall => this.counts(wall.view)), wall => String([wall.view, wall.glazed, wall.outer, thickness(wall)]));
     return [...groups.values()].map(runs => {
-      const [{ view, outer }] = runs, total = key => sum(runs, run => run[key]) * this.growth(view);
-      return { type: "walls", view, outer, runs, box: boxOf(runs.flatMap(run => run.points)), thickness_m: thickness(runs[0]),
+      const [{ view, outer, glazed }] = runs, total = key => sum(runs, run => run[key]) * this.growth(view);
+      return { type: "walls", view, outer, glazed, runs, box: boxOf(runs.flatMap(run => run.points)), thickness_m: thickness(runs[0]),
                length_m: total("length_m"), net_length_m: total("net_length_m") };
-    }).sort((a, b) => a.view - b.view || b.outer - a.outer || b.thickness_m - a.thickness_m);
+    }).sort((a, b) => a.view - b.view || a.glazed - b.glazed || b.outer - a.outer || b.thickness_m - a.thickness_m);
   }
 
   symbolOf(row) { return this.symbols[this.owner[row]] ?? null; }

@@ -17,8 +17,8 @@ const TABLES = {
     records: ({ plan, look }) => plan.plans.flatMap(view => plan.scheduleOf(plan.symbols.filter(symbol => symbol.view === view.id && look.passes(symbol)))
       .map(row => ({ view: view.id, mark: row.mark, class: row.name, opening_m: row.opening_m || null, count: row.symbols.length }))),
   },
-  rooms: { columns: ["id", "number", "name", "area_m2", "perimeter_m", "printed_area_m2"], records: ({ plan }) => plan.rooms },
-  walls: { columns: ["outer", "thickness_m", "length_m", "net_length_m"], records: ({ plan }) => plan.walls },
+  rooms: { columns: ["id", "number", "name", "area_m2", "perimeter_m", "printed_area_m2", "outdoor"], records: ({ plan }) => plan.rooms },
+  walls: { columns: ["outer", "glazed", "thickness_m", "length_m", "net_length_m"], records: ({ plan }) => plan.walls },
 };
 
 /** An apostrophe tells a spreadsheet that text follows. */
