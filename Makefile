@@ -8,7 +8,7 @@ demo: .venv/installed
 	$(BIN)/cadvision boundaries demo/photo.png --out results
 
 test: .venv/installed
-	$(BIN)/pytest -q
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
 
 lint: .venv/installed
 	$(BIN)/ruff check .

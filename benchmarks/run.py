@@ -12,7 +12,7 @@ from harness import Case, measure
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))  # the ops' direct forms
 
-TOPICS = ("files", "pdf", "stages", "spotting", "research", "boundaries")
+TOPICS = ("files", "readers", "pdf", "stages", "spotting", "research", "boundaries")
 HEADER = "| Case | Seconds | Range | Added MB | Speed |\n|---|---|---|---|---|"
 
 
