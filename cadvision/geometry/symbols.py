@@ -44,8 +44,17 @@ def with_places(plan: Plan) -> Plan:
             width = round(float(opening.width_m), 3)
             place.update(rooms=list(opening.rooms), opening_m=width, width_m=width, mark=opening.mark)
             place.update(wall=opening.wall, hinge=opening.hinge, opens_into=opening.opens_into)
+            if opening.hinge:
+                place.update(bbox=_with_doorway(symbol["bbox"], plan.rounded(opening.jambs)))
         symbols.append({**symbol, **place})
     return plan.replace(symbols=symbols)
+
+
+def _with_doorway(box: list[float], jambs: np.ndarray) -> list[float]:
+    """A leaf that is drawn without its swing stands beside its doorway, so the box takes that in."""
+    low, high = np.minimum(box[:2], jambs.min(0)), np.maximum(box[2:], jambs.max(0))
+    bare = np.prod(np.subtract(box[2:], box[:2])) < np.prod(high - low) / 4
+    return [*low.tolist(), *high.tolist()] if bare else box
 
 
 def _names(drawing: Drawing, ids: np.ndarray, column: np.ndarray, names: Sequence[str]) -> list[list[str]]:

@@ -134,6 +134,11 @@ def test_a_piece_of_outer_wall_that_is_missing_loses_no_room(hole):
     assert areas(measured(house(part(BODY - hole)))) == approx(AREAS, rel=0.005)
 
 
+def test_rooms_that_a_door_joins_stay_two_where_their_wall_has_a_ragged_hole():
+    hole = shapely.Polygon([(2.9, 3), (3.1, 3.35), (3.1, 4.05), (2.9, 3.7)])
+    assert areas(measured(house(part(BODY - hole)))) == approx(AREAS, rel=0.02)
+
+
 def test_a_column_closes_a_corner_and_a_pier_adds_no_wall():
     column, pier = shapely.box(-0.3, -0.3, 0.3, 0.3), shapely.box(7.6, 2, 8, 2.8)
     plan = measured(house(part((BODY | pier).boundary - column), part(column, BACKGROUND)))
@@ -164,6 +169,7 @@ def test_a_line_at_a_jamb_is_a_door_if_it_would_fill_the_gap(length, doors):
     )
     plan = measured(Drawing.concatenate([walls, part(leaf, BACKGROUND)]))
     assert [(symbol["class"], symbol["opening_m"], symbol["hinge"]) for symbol in plan.symbols] == doors
+    assert all(symbol["bbox"] == approx([3, 1, 3.93, 1.9]) for symbol in plan.symbols)
 
 
 def test_doors_either_side_of_a_pier_stay_two():

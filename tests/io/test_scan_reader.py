@@ -125,9 +125,7 @@ def test_words_are_set_aside_but_dimension_lines_and_rows_of_chairs_stay():
 
 
 def test_a_tag_loses_its_word_and_keeps_its_frame():
-    page = (
-        Page().text("CH2785", (160, 120), 20).line((85, 103), (235, 103), (235, 137), (85, 137), (85, 103))
-    )
+    page = Page().text("CH2785", (160, 120), 20).line((85, 103), (235, 103), (235, 137), (85, 137), (85, 103))
     sheet = sheet_from_pixels(page.pixels())
     assert sorted(sheet.drawing.lengths) == pytest.approx([34, 34, 150, 150], abs=1)
     assert [text.text for text in sheet.paper.lettering()] == ["CH2785"]

@@ -17,6 +17,7 @@ from cadvision.analysis.takeoff.rooms import (
     Spaces,
     cells_beside,
     find_spaces,
+    leaks,
     points_beside,
     without_outlines,
 )
@@ -59,6 +60,7 @@ def _with_floor(plan: Plan, floor: Floor) -> Plan:
     solid = without_cavities(_attached(sealed(solid, _SEAM), masonry), on_floors)
     breaks = find_doorways(solid, doors, list(windows.values()))
     solid = without_cavities(shapely.union_all([solid, *plugs(breaks)]), on_floors)
+    solid = without_cavities(shapely.union_all([solid, *leaks(solid, doors)]), on_floors)
     solid = _of_buildings(solid, list(in_walls.values()))
     doorways = [gap for gap in breaks if gap.width >= NARROWEST_DOORWAY]
     glazing = floor.pieces[(floor.role == "wall") & floor.named("curtain")]

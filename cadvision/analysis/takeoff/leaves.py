@@ -10,6 +10,7 @@ from cadvision.analysis.takeoff.doorways import gaps_at_ends
 from cadvision.analysis.takeoff.floor import Floor, as_lines, floors_of
 from cadvision.analysis.takeoff.masonry import masonry_of
 from cadvision.analysis.takeoff.missed import shapes_of
+from cadvision.geometry.groups import dense_ids
 from cadvision.registry import STAGES
 from cadvision.structures.classes import BACKGROUND
 from cadvision.structures.plan import Plan
@@ -47,15 +48,18 @@ class FindBareLeaves:
 def _leaves(floor: Floor) -> Iterator[np.ndarray]:
     """Each one's rows in the drawing."""
     gaps = [gap for gap in gaps_at_ends(masonry_of(floor)) if _WIDTHS[0] < gap.width < _WIDTHS[1]]
-    spans = as_lines([gap[:2] for gap in gaps])
-    openings = shapely.STRtree(as_lines(floor.pieces[np.isin(floor.role, OPENINGS)]))
-    empty = np.setdiff1d(
-        np.arange(len(gaps)), openings.query(shapely.centroid(spans), "dwithin", _WIDTHS[0])[0]
-    )
+    spans, is_opening = as_lines([gap[:2] for gap in gaps]), np.isin(floor.role, OPENINGS)
+    # Along a wall, a bare leaf looks like a sliding door.
+    sliding = (floor.role == "door") & floor.named("sliding")
+    empty, middles = np.arange(len(gaps)), shapely.centroid(spans)
+    for drawn, reach in ((is_opening & ~sliding, _WIDTHS[0]), (sliding, 2 * _PLAY)):
+        filled = shapely.STRtree(as_lines(floor.pieces[drawn])).query(middles, "dwithin", reach)[0]
+        empty = np.setdiff1d(empty, filled)
     if not len(empty):
         return
-    rows = np.flatnonzero(floor.label == BACKGROUND)
-    pieces, shape = floor.pieces[rows], shapes_of(floor.pieces[rows])
+    rows = np.flatnonzero((floor.label == BACKGROUND) | sliding)
+    pieces = floor.pieces[rows]
+    shape = dense_ids(np.where(sliding[rows], -1 - floor.symbol[rows], shapes_of(pieces)))
     members = groups(shape)
     long = np.flatnonzero(np.abs(np.diff(pieces))[:, 0] > _WIDTHS[0] - _PLAY)
     tree, used = shapely.STRtree(as_lines(pieces[long])), set()

@@ -12,6 +12,7 @@ from cadvision.analysis.takeoff.outline import grown, hollows_in, least_of_each,
 
 _LEAST_ROOM_M2, _LEAST_HOUSE_M2 = 0.6, 15.0
 _THICKEST_PARAPET, _SAMPLE = 0.45, 0.2
+_THINNEST_OUTER, _WIDEST_NECK = 0.07, 0.8
 _DOOR_WEIGHT = 0.2
 """What a door says for its wall being a building's outside, where a window says 1."""
 
@@ -55,22 +56,39 @@ def without_outlines(
     hollows = hollows_in(solid)
     cells, sides = np.arange(len(hollows)), cells_beside(windows, hollows)
     lit, entered = np.isin(cells, sides[(sides < 0).any(1)]), np.isin(cells, cells_beside(doors, hollows))
-    paved = _is_fenced(hollows, solid, thick, glazing) & ~lit
+    stout = grown(grown(solid, -_THINNEST_OUTER / 2 - HAIR), _THINNEST_OUTER / 2 + 1.1 * HAIR)
+    paved = _is_fenced(hollows, solid, stout, glazing) & ~lit & (stout.length > 0.25 * solid.length)
     paved[shapely.STRtree(floor.contents).query(hollows, "contains")[0]] = False
-    swollen = grown(hollows, 3 * HAIR)
-    doomed = (
-        [shapely.union_all(swollen[paved]).difference(shapely.union_all(swollen[~paved]))]
-        if paved.any()
-        else []
+    fences, others = (
+        shapely.union_all(grown(hollows[rows], _THINNEST_OUTER + 3 * HAIR))
+        for rows in (paved, ~paved & paved.any())
     )
-    shut, rooms = swollen[~entered & ~paved], swollen[entered & ~paved]
+    shut, rooms = (grown(hollows[rows & ~paved], 3 * HAIR) for rows in (~entered, entered))
     one, other = shapely.STRtree(rooms).query(shut, "intersects")
     shared = shapely.intersection(shut[one], rooms[other])
-    longest = least_of_each(one, -shapely.area(shared))
-    doomed += list(shared[longest])
-    if not doomed:
-        return solid
-    return shapely.union(solid.difference(shapely.union_all(doomed)), thick.intersection(solid))
+    edges = shapely.union_all(shared[least_of_each(one, -shapely.area(shared))])
+    for lines, kept in ((edges, thick), (fences.difference(others), stout)):
+        if lines.area:
+            solid = solid.difference(shapely.MultiPolygon(list(polygons_in(lines))).difference(kept))
+    return solid
+
+
+def leaks(solid: shapely.Geometry, doors: list[Gap]) -> np.ndarray:
+    """A door with one space on both sides shows that wall is missing. These close that space's narrow necks."""
+    hollows = hollows_in(solid)
+    left, right = cells_beside(doors, hollows).T
+    found = []
+    for hollow in hollows[np.unique(left[(left == right) & (left >= 0)])]:
+        cores = polygons_in(shapely.buffer(hollow, -_WIDEST_NECK / 2, quad_segs=3))
+        parts = shapely.buffer(cores, _WIDEST_NECK / 2 + 2 * HAIR, quad_segs=3)
+        parts = parts[shapely.area(parts) > 2 * _LEAST_ROOM_M2]
+        tree = shapely.STRtree(parts)
+        one, other = tree.query(parts, "intersects")
+        overlaps = shapely.intersection(parts[one[one < other]], parts[other[one < other]])
+        rest = polygons_in(hollow.difference(shapely.union_all(parts)))
+        between = np.bincount(tree.query(rest, "dwithin", HAIR)[0], minlength=len(rest)) > 1
+        found += [*polygons_in(overlaps), *rest[between & (shapely.area(rest) < _LEAST_ROOM_M2)]]
+    return shapely.buffer(np.array(found, object), HAIR, quad_segs=1)
 
 
 def _is_fenced(
