@@ -1,7 +1,11 @@
 #!/usr/bin/env python
-"""Count a model's parameters, and the arithmetic of one forward pass over its first test sample."""
+"""Count a model's parameters, and the arithmetic of one forward pass over its first test sample.
+
+Without --data-root, a spotter gets a generated tile.
+"""
 
 import argparse
+from typing import Any
 
 import torch
 from torch.utils.flop_counter import FlopCounterMode
@@ -9,6 +13,7 @@ from torch.utils.flop_counter import FlopCounterMode
 from cadvision.apis.zoo import build_model
 from cadvision.cli import experiment
 from cadvision.cli.main import run_tool
+from cadvision.datasets.plans.plan import generate_tile
 from cadvision.engine.config import building, require
 from cadvision.engine.seeding import SeededDataset
 from cadvision.registry import DATASETS
@@ -17,9 +22,13 @@ from cadvision.registry import DATASETS
 def run(args: argparse.Namespace) -> int:
     cfg = experiment.read_config(args)
     require(cfg, "model", "test_dataloader")
-    with building(cfg):
-        inputs = SeededDataset(DATASETS.build(cfg.test_dataloader.dataset))[0]["inputs"]
     model = build_model(cfg).eval()
+    inputs: Any
+    if hasattr(model, "spot") and not args.data_root:
+        inputs = generate_tile(0, 0)
+    else:
+        with building(cfg):
+            inputs = SeededDataset(DATASETS.build(cfg.test_dataloader.dataset))[0]["inputs"]
     parameters = {name: sum(w.numel() for w in part.parameters()) for name, part in model.named_children()}
     with torch.no_grad(), FlopCounterMode(display=False) as counter:
         model([inputs], mode="tensor")

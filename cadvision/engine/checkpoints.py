@@ -112,7 +112,7 @@ def load_weights(model: nn.Module, checkpoint: dict, source: str | Path) -> None
 
 def load_optimizer(optimizer: torch.optim.Optimizer, model: nn.Module, checkpoint: dict) -> None:
     """Restore the state but not the settings. Where an upgrade widened a weight, its state gains zeros."""
-    stored = {weight: checkpoint["state_dict"].get(name) for name, weight in model.named_parameters()}
+    stored: dict = {weight: checkpoint["state_dict"].get(name) for name, weight in model.named_parameters()}
     optimizer.load_state_dict({**optimizer.state_dict(), "state": checkpoint["optimizer"]["state"]})
     for weight, state in optimizer.state.items():
         if (old := stored.get(weight)) is not None and old.shape != weight.shape:

@@ -58,7 +58,8 @@ def _read_any(path: Path) -> Config:
 
 def _read_bundled(path: Path) -> Config:
     """MMEngine reads a config through temporary files, to fill in templates. The package's own have none."""
-    module, inherited = ast.parse(path.read_bytes()), {}
+    module = ast.parse(path.read_bytes())
+    inherited: dict[str, Any] = {}
     for line in list(module.body):
         if isinstance(line, ast.Assign) and ast.unparse(line.targets[0]) == "_base_":
             module.body.remove(line)

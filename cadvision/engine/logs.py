@@ -18,10 +18,10 @@ _PREAMBLE = (
 def spare_the_terminal(logger: logging.Logger) -> None:
     """Keep MMEngine's long preamble in the log file alone, and let that hold any name."""
     for handler in logger.handlers:
-        if isinstance(handler, logging.FileHandler):
-            handler.stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-        else:
+        if not isinstance(handler, logging.FileHandler):
             handler.addFilter(lambda record: not str(record.msg).lstrip("\n-").startswith(_PREAMBLE))
+        elif handler.stream:
+            handler.stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 class BriefLogProcessor(LogProcessor):

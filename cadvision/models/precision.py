@@ -9,7 +9,7 @@ def has_native_bf16(device: torch.device) -> bool:
     """Emulated bf16 is slower than fp32. A PyTorch too old to list a CPU's features counts as no."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    features = getattr(torch.cpu, "get_capabilities", dict)() if device.type == "cpu" else {}
+    features: dict = getattr(torch.cpu, "get_capabilities", dict)() if device.type == "cpu" else {}
     return bool(features.get("avx512_bf16") or features.get("amx_bf16"))
 
 

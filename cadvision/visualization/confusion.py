@@ -23,7 +23,7 @@ def draw_confusion(counts: np.ndarray, names: Sequence[str], path: Path) -> None
         share = shares[row, column]
         colour = "white" if share > 50 else "black"
         axes.text(column, row, f"{share:.0f}", color=colour, fontsize=7, ha="center", va="center")
-    labels = [names[label] for label in present]
+    labels = [names[label] for label in present.tolist()]
     axes.set_xticks(range(len(labels)), labels, rotation=90, parse_math=False)
     axes.set_yticks(range(len(labels)), labels, parse_math=False)
     axes.set(xlabel="Predicted", ylabel="True")

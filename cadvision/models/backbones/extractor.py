@@ -48,7 +48,7 @@ class FeatureExtractor(BaseModule):
         self.strides: list[int] = []
         if self.backbone is None:
             return
-        self.backbone.to(memory_format=torch.channels_last)
+        self.backbone.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._measure_backbone()
         if neck:
             kind = MODELS.get(neck["type"]) if isinstance(neck.get("type"), str) else neck.get("type")

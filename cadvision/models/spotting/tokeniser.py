@@ -47,7 +47,7 @@ class RasterTokeniser(FeatureExtractor):
         """Weights that were trained without ``ink`` get zeros for it, and so compute what they did."""
         if not (self.ink and self.geometry):
             return
-        inputs = [(self.geometry.fc1, INK_FEATURES)]
+        inputs: list[tuple[nn.Linear | nn.Conv2d, int]] = [(self.geometry.fc1, INK_FEATURES)]
         if self.project:
             inputs.append(
                 (next(m for m in self.backbone.modules() if isinstance(m, nn.Conv2d)), INK_CHANNELS)
