@@ -7,7 +7,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import psutil
-import torch
 from torch.utils.flop_counter import FlopCounterMode
 
 LONG_SECONDS = 6
@@ -54,14 +53,8 @@ def measure(run: Callable[[], object], budget: float = 1.0) -> Timing:
 
 
 def count_flops(run: Callable[[], object]) -> int:
-    """Arithmetic in one run's matrix products and convolutions, also those sent straight to oneDNN."""
-
-    def product(_: torch.Size, weight: torch.Size, *__: object, out_shape: torch.Size, **___: object) -> int:
-        return 2 * out_shape.numel() * weight[1:].numel()
-
-    onednn = torch.ops.mkldnn
-    ops = (torch.ops.aten.mkldnn_convolution, onednn._convolution_pointwise, onednn._linear_pointwise)
-    with FlopCounterMode(display=False, custom_mapping=dict.fromkeys(ops, product)) as counter:
+    """Arithmetic in one run's matrix products and convolutions."""
+    with FlopCounterMode(display=False) as counter:
         run()
     return counter.get_total_flops()
 

@@ -10,9 +10,11 @@ from pathlib import Path
 import torch
 from harness import Case, measure
 
+from cadvision.cli.heap import keep_freed_memory
+
 sys.path.append(str(Path(__file__).parents[1] / "tests"))  # the ops' direct forms
 
-TOPICS = ("files", "readers", "pdf", "stages", "spotting", "research", "boundaries")
+TOPICS = ("files", "readers", "pdf", "scans", "stages", "spotting", "research", "boundaries")
 HEADER = "| Case | Seconds | Range | Added MB | Speed |\n|---|---|---|---|---|"
 
 
@@ -40,6 +42,7 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="leave out the large inputs")
     parser.add_argument("--budget", type=float, default=0.5, help="seconds of repeats for each case")
     args, table = parser.parse_args(), sys.stdout
+    keep_freed_memory()  # as the commands do
     peak = arithmetic_peak()
     print(f"torch {torch.__version__}, {torch.get_num_threads()} threads, fp32 peak {peak / 1e9:.0f} GFLOP/s")
     for topic in args.topics:

@@ -23,8 +23,8 @@ val_dataloader = dict(
 test_dataloader = dict(val_dataloader, dataset=dict(glimpses, length=1536, seed=13, reuse=8))
 val_evaluator = test_evaluator = [dict(type="GlimpseMetric")]
 
-max_iters = 5000
-train_cfg = dict(by_epoch=False, max_iters=max_iters, val_interval=5000)
+max_iters = 10_000
+train_cfg = dict(by_epoch=False, max_iters=max_iters, val_interval=max_iters)
 val_cfg = dict()
 test_cfg = dict()
 optim_wrapper = dict(
@@ -32,5 +32,5 @@ optim_wrapper = dict(
 )
 param_scheduler = [
     dict(type="LinearLR", start_factor=0.05, by_epoch=False, begin=0, end=100),
-    dict(type="LinearLR", start_factor=1.0, end_factor=0.01, by_epoch=False, begin=1000, end=max_iters),
+    dict(type="LinearLR", start_factor=1.0, end_factor=0.01, by_epoch=False, begin=3000, end=max_iters),
 ]

@@ -12,10 +12,14 @@ _SLACK = 0.15  # of a swing's radius: leaves are thick, and hinges sit on frames
 
 
 def swing_radii(drawing: Drawing) -> np.ndarray:
-    """The radii of arcs, true or drawn in chords, that have a line, the door's leaf, from centre to end."""
+    return swings(drawing)[1]
+
+
+def swings(drawing: Drawing) -> tuple[np.ndarray, np.ndarray]:
+    """Hinges and radii of arcs, true or drawn in chords, that have a line, the door's leaf, from centre to end."""
     lines = drawing.ends[(drawing.counts == 2) & ~drawing.is_arc]
     if not len(lines):
-        return np.zeros(0)
+        return np.zeros((0, 2)), np.zeros(0)
     centre, u, v = drawing.arcs
     circular = np.abs(np.hypot(*v.T) - np.hypot(*u.T)) < _SLACK * np.hypot(*u.T)
     true = drawing.ends[drawing.is_arc][circular], centre[circular], drawing.sweep[drawing.is_arc][circular]
@@ -25,7 +29,8 @@ def swing_radii(drawing: Drawing) -> np.ndarray:
     radius = np.hypot(*(tips[:, 0] - centre).T)
     tree = cKDTree(np.unique(np.vstack([lines, lines[:, ::-1]]).reshape(-1, 4), axis=0))
     miss = np.minimum(*(tree.query(np.hstack([centre, tips[:, end]]), eps=0.1)[0] for end in (0, 1)))
-    return radius[miss < _SLACK * radius]
+    has_leaf = miss < _SLACK * radius
+    return centre[has_leaf], radius[has_leaf]
 
 
 def _chorded_arcs(drawing: Drawing) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -98,7 +98,9 @@ def _ticks(ends: np.ndarray, reach: float) -> np.ndarray:
     """Where lines cross or touch the real axis at a steep angle."""
     along = ends[:, 1] - ends[:, 0]
     touching = (ends.imag.min(1) < _TOUCH) & (ends.imag.max(1) > -_TOUCH)
-    steep = touching & (np.abs(along.imag) > 0.5 * np.abs(along)) & (np.abs(along) > 0.4)
+    sine = np.abs(along.imag) / np.abs(along)
+    # A short stroke square to the line is the back of an arrowhead, and a short slanting one is a tick.
+    steep = touching & (sine > 0.5) & (np.abs(along) > np.where(sine > 0.95, 0.9, 0.4))
     places = _crossings(ends[steep])
     return np.sort(places[np.abs(places) < reach])
 

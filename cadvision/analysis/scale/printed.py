@@ -60,9 +60,11 @@ def _dimension_peaks(unit: float | None, decimal: bool, measured: list[_Measured
     figure, value, ratio, error, held = (
         a[useful] for a in (figure, value, np.log(value / span), error, slack == 0)
     )
+    most = 0
     spent = np.zeros(len(figure), bool)  # A figure that has several spans stands for one of them.
     for rows in clusters(ratio, error, 3):
-        if not len(rows := rows[~spent[rows]]):
+        most = max(most, len(rows))
+        if len(rows) < most and not len(rows := rows[~spent[rows]]):
             continue
         spent |= np.isin(figure, figure[rows])
         count, share = len(np.unique(figure[rows])), len(np.unique(figure[rows])) / len(np.unique(figure))

@@ -7,11 +7,14 @@ import cv2
 import numpy as np
 import shapely
 from scipy import ndimage
+from scipy.spatial import cKDTree
+from scipy.special import expit, logit
 
 from cadvision.analysis.views.maps import CELL_METRES, KindMap
 from cadvision.structures.ragged import groups
 
 _SURE = 0.85
+_M2_A_DOOR, _WITHOUT_SWINGS = 150.0, 0.3
 _SCRAP_M2, _PART_M2 = 4.0, 20.0
 """Less than the first is no view. Less than the second is no view beside or inside a plan."""
 _ANNEX_SHARE, _ANNEX_METRES = 0.15, 3.0
@@ -26,15 +29,19 @@ class Body:
     Attributes:
         cells: N×2 centres.
         votes: The sums over its inked cells of the odds of a plan, and of another view.
+        doors: How many swings of a door's size lie on it.
     """
 
     cells: np.ndarray
     votes: np.ndarray
+    doors: int
 
-    @property
+    @cached_property
     def belief(self) -> float:
-        """That it is a plan."""
-        return float(self.votes[0] / max(self.votes.sum(), 1e-9))
+        """That it is a plan. No section has swings, and a door schedule has few for its size."""
+        seen = np.clip(self.votes[0] / max(self.votes.sum(), 1e-9), 0.005, 0.995)
+        swings = min(1.4 * np.log1p(self.doors), self.doors * _M2_A_DOOR / self.area)
+        return float(expit(logit(seen) + swings - _WITHOUT_SWINGS))
 
     @property
     def area(self) -> float:
@@ -47,13 +54,13 @@ class Body:
         )
 
     def joined(self, other: "Body") -> "Body":
-        return Body(np.vstack([self.cells, other.cells]), self.votes + other.votes)
+        return Body(np.vstack([self.cells, other.cells]), self.votes + other.votes, self.doors + other.doors)
 
     def lies_in(self, other: "Body") -> float:
         return float(shapely.contains_xy(other.hull, *self.cells.T).mean())
 
 
-def bodies_in(kinds: KindMap) -> list[Body]:
+def bodies_in(kinds: KindMap, hinges: np.ndarray) -> list[Body]:
     """Patches of each kind, joined where they are parts of one thing."""
     plan, other = (cv2.blur(kinds.odds[..., kind].astype(np.float32), (3, 3)) for kind in (1, 2))
     drawn = cv2.morphologyEx(kinds.inked.astype(np.uint8), cv2.MORPH_CLOSE, _SQUARE, iterations=2) > 0
@@ -63,7 +70,9 @@ def bodies_in(kinds: KindMap) -> list[Body]:
     row, column = np.nonzero(patches)
     cells = kinds.corner + (np.column_stack([column, row]) + 0.5) * CELL_METRES
     votes = kinds.odds[row, column, 1:].astype(np.float32) * kinds.inked[row, column, None]
-    found = [Body(cells[own], votes[own].sum(0)) for own in groups(patches[row, column])]
+    distance, cell = cKDTree(cells).query(hinges)
+    doors = np.bincount(cell[distance < 2 * CELL_METRES], minlength=len(cells))
+    found = [Body(cells[own], votes[own].sum(0), doors[own].sum()) for own in groups(patches[row, column])]
     return _merged([body for body in found if len(body.cells) > 2])
 
 
@@ -88,11 +97,12 @@ def _belongs(part: Body, whole: Body) -> bool:
     """``whole`` is the larger."""
     inside, small = part.lies_in(whole) > _INSIDE_SHARE, part.area < _PART_M2
     if (part.belief > 0.5) == (whole.belief > 0.5):
-        return inside or (part.area < _ANNEX_SHARE * whole.area and (small or part.belief > 0.5))
+        annex = part.area < _ANNEX_SHARE * whole.area and (small or part.belief > 0.5)
+        return inside or annex or _border(part, whole) > 0.3 * np.sqrt(part.area)
     in_two_minds = max(part.belief, 1 - part.belief) < _SURE or max(whole.belief, 1 - whole.belief) < 0.7
     if in_two_minds:
         return inside or small or _border(part, whole) > 0.3 * np.sqrt(part.area)
-    return (inside and small) or _border(part, whole) > 1.5 * np.sqrt(part.area)
+    return (inside and small) or _border(part, whole) > 0.9 * np.sqrt(part.area)
 
 
 def _border(first: Body, second: Body) -> float:

@@ -13,7 +13,7 @@ from cadvision.analysis.views.bodies import Body, bodies_in
 from cadvision.analysis.views.maps import CELL_METRES, kind_maps
 from cadvision.analysis.views.titles import title_says, titles_of
 from cadvision.geometry.groups import dense_ids
-from cadvision.geometry.landmarks import swing_radii
+from cadvision.geometry.landmarks import swings
 from cadvision.ops.glimpses import Ink, figures_of
 from cadvision.registry import STAGES
 from cadvision.structures.crop import Crop
@@ -26,7 +26,7 @@ _REACH_METRES, _REACH_SHARE = 8.0, 0.3
 """How far from its body a view's axes, steps and garden lie: at least this, or this share of its size."""
 _FEWEST_PRIMITIVES = 12
 _SWING_METRES = (0.55, 1.3)
-_SWINGS_EVIDENCE, _NO_SWINGS_EVIDENCE, _TITLE_EVIDENCE = 2.5, -0.7, 3.0
+_TITLE_EVIDENCE = 3.0
 _LEAST_LONE_BELIEF = 0.15
 """A sheet that is given to us is likely to hold a plan, so its best view needs less to be taken for one."""
 
@@ -42,7 +42,10 @@ class FindViews:
             return plan
         up = np.diag([1, -1 if plan.drawing.y_down else 1])
         drawing = plan.drawing.in_metres().transform(up).replace(y_down=False)
-        bodies = [body for kinds in kind_maps(request.surveyor, Ink.of(drawing)) for body in bodies_in(kinds)]
+        hinges, radii = swings(drawing)
+        hinges = hinges[(radii > _SWING_METRES[0]) & (radii < _SWING_METRES[1])]
+        maps = kind_maps(request.surveyor, Ink.of(drawing))
+        bodies = [body for kinds in maps for body in bodies_in(kinds, hinges)]
         bodies = _substantial(drawing, bodies)
         if not bodies:
             return plan
@@ -55,7 +58,7 @@ class FindViews:
             own, body = drawing.take(rows[index]), bodies[index]
             corners = np.sort(_box(body, own) @ up / plan.metres_per_unit, axis=0)
             renumbered[index] = len(views)
-            views.append(View(len(views), OTHER, tuple(corners.ravel().tolist()), belief=_belief(body, own)))
+            views.append(View(len(views), OTHER, tuple(corners.ravel().tolist()), belief=body.belief))
         return plan.replace(views=_judged(views), view_of=renumbered[view_of])
 
 
@@ -98,13 +101,6 @@ def _box(body: Body, drawing: Drawing) -> np.ndarray:
     """2×2 corners around the body, and no further out than its strokes."""
     around = np.array([body.cells.min(0) - 2 * CELL_METRES, body.cells.max(0) + 2 * CELL_METRES])
     return around.clip(*drawing.bounds.reshape(2, 2))
-
-
-def _belief(body: Body, drawing: Drawing) -> float:
-    radii = swing_radii(drawing)
-    doors = ((radii > _SWING_METRES[0]) & (radii < _SWING_METRES[1])).sum()
-    evidence = _NO_SWINGS_EVIDENCE + _SWINGS_EVIDENCE * doors / (doors + 2)
-    return float(expit(logit(np.clip(body.belief, 0.005, 0.995)) + evidence))
 
 
 def _judged(views: Sequence[View]) -> list[View]:

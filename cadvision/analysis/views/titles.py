@@ -15,10 +15,10 @@ _OTHER = re.compile(
     r"|detal[hl]es?|leyenda|quadro|cuadro|cobertura|vista|coupe|toiture|sezione|prospetto|copertura"
     r"|\w*schnitt|\w*ansicht|\w*liste|dachaufsicht|doorsnede|\w*gevel|przekroj|elewacja|kesit\w*|gorunus\w*"
     r"|potongan|tampak|mat (cat|dung)|разрез|фасад|узел|сечение|схема|экспликация|кровли|спецификация"
-    r"|условные)\b|剖面|立面|详图|大样|图例|门窗表|系统图|屋顶|屋面|断面|詳細|입면|단면"
+    r"|условные)\b|剖面|立面|详图|大样|图例|门窗|系统图|屋顶|屋面|断面|詳細|입면|단면"
 )
 _PLAN = re.compile(
-    r"\b(plans?|(floor|storey)(?! (slab|level|finish))|basement|mezzanine|layout|planta|plano|pavimento"
+    r"\b((floor)?plans?|(floor|storey)(?! (slab|level|finish))|basement|mezzanine|layout|planta|plano|pavimento"
     r"|terreo|grundriss|\w*geschoss|etage|rez-de-chaussee|pianta|plattegrond|verdieping|rzut|pudorys"
     r"|kat plani|denah|mat bang|план|этаж\w*)\b|平面|평면"
 )

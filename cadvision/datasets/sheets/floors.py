@@ -16,6 +16,8 @@ from cadvision.structures.view import PLAN
 
 ODDS = dict(
     part=0.6,
+    repeated=0.2,
+    bare_walls=0.2,
     wing=0.2,
     shell=0.3,
     no_swings=0.15,
@@ -44,6 +46,10 @@ def varied_floor(d: Dice, building: Plan) -> Figure:
     """A floor of any size and outline. Its walls, openings and rooms are no longer known."""
     floor = _part(d, building) if d.chance(ODDS["part"]) else whole_floor(building)
     floor = floor.replace(walls=(), openings=(), rooms=())
+    if d.chance(ODDS["repeated"]):
+        floor = _repeated(d, _part(d, building, most=3))
+    elif d.chance(ODDS["bare_walls"]):
+        floor = _bare_walls(d, floor, building)
     if d.chance(ODDS["wing"]):
         floor = _with_wing(d, floor, _part(d, building) if d.chance(0.7) else floor)
     if d.chance(ODDS["stretched"]):
@@ -71,11 +77,11 @@ def _filled(area: shapely.Geometry) -> shapely.Geometry:
     return shapely.union_all(shapely.polygons(shapely.get_exterior_ring(shapely.get_parts(closed))))
 
 
-def _part(d: Dice, building: Plan) -> Figure:
+def _part(d: Dice, building: Plan, most: int = 12) -> Figure:
     """Some rooms that adjoin: one room, a flat, a wing or an L."""
     rooms = _shapes(building)
     chosen = [d.randrange(len(rooms))]
-    for _ in range(d.pick(0, 1, 2, 3, 4, 5, 6, 8, 12)):
+    for _ in range(min(most, d.pick(0, 1, 2, 3, 4, 5, 6, 8, 12))):
         beside = np.flatnonzero(shapely.dwithin(rooms, rooms[d.choice(chosen)], 0.4))
         chosen.append(d.choice([room for room in beside.tolist() if room not in chosen] or chosen))
     area = shapely.union_all(rooms[chosen])
@@ -93,6 +99,33 @@ def _part(d: Dice, building: Plan) -> Figure:
     ends = np.stack([shapely.get_coordinates(shapely.get_point(pieces[real], at)) for at in (0, -1)], 1)
     cut = Drawing.from_lines(ends, label=drawing.label[lines][row[real]])
     return Figure(Drawing.concatenate([drawing.take(whole), cut]), body, PLAN, "plan", to_scale=True)
+
+
+def _repeated(d: Dice, unit: Figure) -> Figure:
+    """Like rooms in rows along a corridor, as in a hotel, which are as regular as the bays of a section."""
+    x0, y0, x1, y1 = unit.body.bounds
+    width, depth, corridor = x1 - x0 - 0.3, y1 - y0, d(1.2, 3)
+    unit, count = unit.moved(np.eye(2), (-x0 - 0.15, corridor / 2 - y0)), max(2, round(d(15, 50) / width))
+    rooms = [
+        unit.drawing.transform(np.diag([1 - 2 * (place % 2), side]), ((place + place % 2) * width, 0))
+        for place in range(count)
+        for side in (1, -1)
+    ]
+    body = shapely.box(-0.15, -depth - corridor / 2, count * width + 0.15, depth + corridor / 2)
+    return unit.replace(drawing=Drawing.concatenate(rooms), body=body).plus(outline(body))
+
+
+def _bare_walls(d: Dice, floor: Figure, building: Plan) -> Figure:
+    """A survey: the walls' faces run on across the openings, and few doors, if any, are drawn."""
+    rooms = [room for room in _shapes(building) if floor.body.contains(room.centroid)]
+    pen, thicker = outline(floor.body), d.maybe(0.5, 0, 0.12)
+    for room in rooms:
+        pen.put(outline(room.buffer(-thicker, join_style="mitre")))
+        if d.chance(0.4):
+            pen.put(d.pick(clutter.tag, clutter.fitting)(d), *room.centroid.coords[0])
+    drawing = floor.drawing
+    kept = np.isin(drawing.label, _SHELL) & np.isin(drawing.symbol % 7, d.sample(range(6), d.randint(0, 4)))
+    return floor.replace(drawing=drawing.take(kept)).plus(pen)
 
 
 def _with_wing(d: Dice, floor: Figure, wing: Figure) -> Figure:

@@ -17,6 +17,7 @@ from cadvision.structures.view import CELL_KINDS, PLAN
 LOG_PIXELS = np.linspace(np.log(0.016), np.log(0.7), 48)
 """The logarithms of the sizes of pixel, in metres, that it tells apart. The ends stand for all beyond."""
 _LABEL_SPREAD = 0.07
+_KIND_WEIGHTS = (1.0, 1.4, 1.0)  # To lose a plan is worse than to count a section.
 _WEIGHT_OUTSIDE_PLANS = 0.25
 
 
@@ -61,7 +62,8 @@ class Surveyor(BaseModel):
         )
         pixel = kinds.new_tensor(np.stack([sample.gt_pixel[::2, ::2] for sample in samples]))
         inked = F.max_pool2d(images[:, :1], CELL)[:, 0] > 0
-        loss_kind = (F.cross_entropy(kinds, true_kinds, reduction="none") * (0.5 + inked)).mean()
+        loss_kind = F.cross_entropy(kinds, true_kinds, kinds.new_tensor(_KIND_WEIGHTS), reduction="none")
+        loss_kind = (loss_kind * (0.5 + inked)).mean()
 
         bins = kinds.new_tensor(LOG_PIXELS)[:, None, None]
         true = pixel.clamp(min=1e-9).log().clamp(LOG_PIXELS[0], LOG_PIXELS[-1])[:, None]
