@@ -13,7 +13,7 @@ from cadvision.structures.drawing import Drawing
 from cadvision.structures.plan import Plan
 from cadvision.structures.sheet import Sheet
 
-ORDER = ("JoinOpenings", "MeasureSymbols", "MeasureOpenings", "FindWallsAndRooms")
+ORDER = ("FindBareLeaves", "JoinOpenings", "MeasureSymbols", "MeasureOpenings", "FindWallsAndRooms")
 
 
 def estate(side: int) -> Drawing:
@@ -39,5 +39,5 @@ def measure(drawing: Drawing) -> Plan:
 def cases() -> Iterator[Case]:
     for side in (1, 3, 8):
         drawing = estate(side)
-        name = f"openings, walls and rooms of {side**2} × 1 building, {len(drawing):,} primitives"
+        name = f"openings, walls and rooms of {len(drawing):,} primitives"
         yield Case(name, partial(measure, drawing), large=side > 3)

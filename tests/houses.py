@@ -61,7 +61,7 @@ def house(*walls):
 
 def measured(source, **sheet):
     plan = source if isinstance(source, Plan) else Plan.of(Sheet(source, **sheet), "house.dxf")
-    plan = with_symbols(FindBareLeaves()(JoinOpenings()(plan, None), None))
+    plan = with_symbols(JoinOpenings()(FindBareLeaves()(plan, None), None))
     for stage in (MeasureOpenings, FindWallsAndRooms, MarkOpenings, NameRooms):
         plan = stage()(plan, None)
     return plan

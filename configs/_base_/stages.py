@@ -11,8 +11,8 @@ stages = dict(
     ],
     spot=[
         dict(type="SpotSymbols"),
-        dict(type="JoinOpenings"),
         dict(type="FindBareLeaves"),
+        dict(type="JoinOpenings"),
         dict(type="ApplyRules"),
         dict(type="EditLabels"),
     ],

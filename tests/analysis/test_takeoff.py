@@ -109,9 +109,18 @@ def test_single_lines_are_walls_of_no_thickness():
     assert wall_totals(plan) == approx(np.array([[1, 0, 26, 23.5], [0, 0, 5, 4.1]]), abs=0.03)
 
 
-def test_a_thick_wall_is_no_room():
-    plan = measured(part(shapely.box(0, 0, 6, 5) - shapely.box(0.75, 0.75, 5.25, 4.25)))
-    assert (areas(plan), wall_totals(plan)) == (approx([4.5 * 3.5]), approx(np.array([[1, 0.75, 19, 19]])))
+@pytest.mark.parametrize("thick", [0.75, 1.05])
+def test_a_thick_wall_is_no_room(thick):
+    plan = measured(part(shapely.box(-thick, -thick, 6 + thick, 5 + thick) - shapely.box(0, 0, 6, 5)))
+    assert areas(plan) == approx([30])
+    assert wall_totals(plan) == approx(np.array([[1, thick, 22 + 4 * thick, 22 + 4 * thick]]))
+
+
+def test_a_window_that_took_in_some_wall_ends_at_its_own_jambs():
+    lines = [[(3.7, y), (5.8, y)] for y in (4.85, 5.15)] + [[(x, 4.85), (x, 5.15)] for x in (4, 5.5)]
+    walls = without(edges(OUTER - shapely.box(3.7, 4, 5.8, 6)), (3.7, 5), (5.8, 5))
+    plan = measured(Drawing.concatenate([part(walls), part(lines, WINDOW, 0)]))
+    assert (plan.symbols[0]["opening_m"], areas(plan)) == (1.5, approx([7.7 * 4.7]))
 
 
 def test_a_curved_wall():

@@ -7,8 +7,7 @@ import shapely
 from scipy.spatial import KDTree
 
 from cadvision.analysis.takeoff.floor import as_complex, as_lines, as_pairs
-from cadvision.analysis.takeoff.jambs import THICKEST_WALL
-from cadvision.analysis.takeoff.masonry import HAIR
+from cadvision.analysis.takeoff.masonry import HAIR, THICKEST_WALL
 from cadvision.analysis.takeoff.outline import Outline, crossing, least_of_each, weighted_median
 
 _PARALLEL = np.cos(np.radians(14))

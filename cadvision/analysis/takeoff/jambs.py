@@ -12,11 +12,10 @@ import numpy as np
 import shapely
 
 from cadvision.analysis.takeoff.floor import as_complex, as_lines, as_pairs
-from cadvision.analysis.takeoff.masonry import HAIR
+from cadvision.analysis.takeoff.masonry import HAIR, THICKEST_WALL
 from cadvision.analysis.takeoff.outline import Outline, grown
 from cadvision.structures.ragged import expand
 
-THICKEST_WALL = 1.2
 _REACH = 0.5
 """How far from the symbol a jamb may be."""
 _FIT = 0.22
@@ -110,22 +109,33 @@ def find_gap(pieces: np.ndarray, hinged: bool, walls: Outline, lines: shapely.ST
         for placement in _placements(turned, hinged, leaf, walls, near, direction):
             options.append((*_judged(placement, turned, hinged, leaf, prior), placement, direction))
     _, gap, placement, direction = max(options, key=lambda option: option[0])
-    drawn = lines.geometries[lines.query(hull, "dwithin", _REACH)]
-    gap = _at_jamb_lines(
-        gap, placement, as_complex(shapely.get_coordinates(drawn)).reshape(-1, 2) / direction
-    )
+    drawn = as_complex(shapely.get_coordinates(lines.geometries[lines.query(hull, "dwithin", _REACH)]))
+    own = pieces[: 0 if hinged else None]
+    gap = _at_jamb_lines(gap, placement, drawn.reshape(-1, 2) / direction, own / direction)
     return gap._replace(start=gap.start * direction, end=gap.end * direction)
 
 
-def _at_jamb_lines(gap: Gap, placement: _Placement, pieces: np.ndarray) -> Gap:
-    """An end that found no face of the solid moves to a line across the wall, if one is near."""
-    step, middle = pieces[:, 1] - pieces[:, 0], pieces.mean(1)
-    shared = np.minimum(pieces.imag.max(1), placement.high) - np.maximum(pieces.imag.min(1), placement.low)
-    across = middle.real[(np.abs(step.real) < 0.2 * np.abs(step.imag)) & (shared > 0.4 * gap.thickness)]
-    ends = []
+def _at_jamb_lines(gap: Gap, placement: _Placement, walls: np.ndarray, own: np.ndarray) -> Gap:
+    """An end that found no face of the solid moves to a wall's line across it, if one is near.
+
+    Where nothing is drawn across an end, the symbol has taken in some wall, and ends at its own last such line.
+    """
+
+    def across(pieces: np.ndarray) -> np.ndarray:
+        step = pieces[:, 1] - pieces[:, 0]
+        shared = np.ptp(pieces.imag.clip(placement.low, placement.high), axis=1)
+        return pieces.mean(1).real[
+            (np.abs(step.real) < 0.2 * np.abs(step.imag)) & (shared > 0.4 * gap.thickness)
+        ]
+
+    ends, crossings = [], [across(walls), across(own)]
     for end, face in zip(gap[:2], placement[:2]):
-        shift = min(across - end.real, key=abs, default=0.0)
-        ends.append(end + shift if face is None and abs(shift) < min(_STEP, gap.width / 4) else end)
+        to_wall, to_own = (min(x - end.real, key=abs, default=np.inf) for x in crossings)
+        if face is None and abs(to_wall) < min(_STEP, gap.width / 4):
+            end += to_wall
+        elif abs(to_wall) > _THIN < abs(to_own) < min(_REACH, 0.3 * gap.width) and len(crossings[1]) > 1:
+            end += to_own
+        ends.append(end)
     return gap._replace(start=ends[0], end=ends[1])
 
 

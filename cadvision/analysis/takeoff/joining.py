@@ -65,10 +65,13 @@ def _pairs(floor: Floor, names: tuple[str, ...]) -> Iterator[tuple[int, int, boo
     measured, taken = measure_openings(floor, [ids[index] for index in np.unique(near)]), set()
     for i, j in near.T.tolist():
         one, other = measured[ids[i]], measured[ids[j]]
-        singles = _DOUBLE in names and {names[floor.label[first[k]]] for k in (i, j)} == {_SINGLE}
+        singles = _DOUBLE in names and all(
+            _is_one_leaf(names[floor.label[first[k]]], hulls[k], measured[ids[k]].gap) for k in (i, j)
+        )
         # A scrap or a bare leaf goes to one neighbour only, so that it cannot tie two doors together.
-        scrap = one.hinged and other.swing is not None and hulls[i].area < 0.25 * hulls[j].area
-        scrap &= one.gap.width < _NARROWEST_DOOR or hulls[i].area < SLENDER * hulls[i].length ** 2
+        scrap = one.hinged and other.swing is not None
+        bare = hulls[i].area < min(SLENDER * hulls[i].length ** 2, 0.25 * hulls[j].area)
+        scrap &= bare or hulls[i].length < min(3 * _NARROWEST_DOOR, hulls[j].length / 2)
         if _shared(one.gap, other.gap) > 0.6:
             yield ids[i], ids[j], False
         elif singles and _close_on_each_other(one, other):
@@ -76,6 +79,11 @@ def _pairs(floor: Floor, names: tuple[str, ...]) -> Iterator[tuple[int, int, boo
         elif scrap and i not in taken and shapely.dwithin(hulls[i], hulls[j], _APART / 3):
             taken.add(i)
             yield ids[i], ids[j], False
+
+
+def _is_one_leaf(kind: str, hull: shapely.Geometry, gap: Gap) -> bool:
+    """Half a double door may have the class of the whole. One swing covers 0.79 of its square, and two 0.5."""
+    return kind == _SINGLE or (kind == _DOUBLE and hull.area > 0.65 * gap.width**2)
 
 
 def _seen_from(gap: Gap, other: Gap) -> np.ndarray | None:

@@ -20,7 +20,7 @@ from cadvision.structures.roles import OPENINGS
 _KIND, _SCORE = "single door", 0.5
 _WIDTHS = 0.55, 1.15
 _PLAY = 0.1
-"""Metres by which a leaf may miss its jamb, or differ from its gap."""
+"""Metres by which a leaf may miss its jamb, or differ from its gap. A frame takes half as much again."""
 
 
 @STAGES.register_module()
@@ -52,7 +52,7 @@ def _leaves(floor: Floor) -> Iterator[np.ndarray]:
     # Along a wall, a bare leaf looks like a sliding door.
     sliding = (floor.role == "door") & floor.named("sliding")
     empty, middles = np.arange(len(gaps)), shapely.centroid(spans)
-    for drawn, reach in ((is_opening & ~sliding, _WIDTHS[0]), (sliding, 2 * _PLAY)):
+    for drawn, reach in ((is_opening & ~sliding, 3 * _PLAY), (sliding, 2 * _PLAY)):
         filled = shapely.STRtree(as_lines(floor.pieces[drawn])).query(middles, "dwithin", reach)[0]
         empty = np.setdiff1d(empty, filled)
     if not len(empty):
@@ -71,9 +71,14 @@ def _leaves(floor: Floor) -> Iterator[np.ndarray]:
         ):
             own = members[candidate]
             points = (pieces[own].ravel() - gap.start) / along
-            at_jamb = min(np.abs(points.real).max(), np.abs(points.real - gap.width).max()) < _PLAY
+            at_jamb = min(np.abs(points.real).max(), np.abs(points.real - gap.width).max()) < 1.5 * _PLAY
             hinged = np.abs(points.imag).min() < gap.thickness / 2 + _PLAY / 2
-            if at_jamb and hinged and abs(np.ptp(points.imag) - gap.width) < _PLAY and candidate not in used:
+            if (
+                at_jamb
+                and hinged
+                and -1.6 * _PLAY < np.ptp(points.imag) - gap.width < _PLAY
+                and candidate not in used
+            ):
                 used.add(candidate)
                 yield np.unique(floor.row[rows[own]])
                 break

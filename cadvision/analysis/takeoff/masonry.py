@@ -27,6 +27,8 @@ CRACK = 0.46
 """Wall lines that are closer than this have wall between them, whether or not they enclose it."""
 THICKEST_CAVITY = 0.9
 """An empty space between wall lines that is narrower than this is the inside of a wall."""
+THICKEST_WALL, _SHORTEST_OLD_WALL = 1.2, 12.0
+"""The second is the way around it."""
 _LEAST_CUPBOARD_M2, _LONGEST_CUPBOARD = 0.5, 4.5
 _HEAVY_STROKE, _WIDEST_PEN = 0.035, 0.09
 """A stroke is as thick as its wall from the first width on if it stands alone, and from the second always."""
@@ -59,7 +61,7 @@ def _masonry(floor: Floor) -> shapely.Geometry:
     if (stray := _strays(floor, is_wall, light, solid, bands)).any():
         is_wall &= ~stray
         solid = closed(floor.pieces[is_wall], bands)
-    solid = without_cavities(solid, floor.contents)
+    solid = without_cavities(_with_old_walls(solid, floor), floor.contents)
     strokes = _strokes(floor.pieces[is_wall], floor.width[is_wall], solid)
     solid = shapely.union_all([solid, *strokes, *grown(columns(floor, is_wall), HAIR)])
     return without_cavities(sealed(solid, CRACK / 2), floor.contents)
@@ -103,16 +105,32 @@ def without_cavities(solid: shapely.Geometry, on_floors: np.ndarray) -> shapely.
     hollows = hollows[is_narrow(hollows, THICKEST_CAVITY)]
     fill = (shapely.area(hollows) < _LEAST_CUPBOARD_M2) | is_narrow(hollows, CRACK)
     rows = np.flatnonzero(~fill)
-    around = shapely.boundary(grown(hollows[rows], 3.5 * HAIR))
-    points = shapely.line_interpolate_point(around[:, None], np.linspace(0, 1, 24), normalized=True)
-    shapely.prepare(solid)
-    walled = shapely.contains(solid, points).mean(1)
-    fill[rows] = (walled < 0.6) | (
-        is_narrow(hollows[rows], 0.7) & (shapely.length(around) > 2 * _LONGEST_CUPBOARD)
-    )
+    long = is_narrow(hollows[rows], 0.7) & (shapely.length(hollows[rows]) > 2 * _LONGEST_CUPBOARD)
+    fill[rows] = long | (_walled_share(hollows[rows], solid) < 0.6)
     fill[rows[shapely.STRtree(on_floors).query(grown(hollows[rows], -0.1), "contains")[0]]] = False
     filled = shapely.union_all([solid, *hollows[fill]]) if fill.any() else solid
     return shapely.MultiPolygon(list(polygons_in(shapely.simplify(filled, 0.6 * HAIR))))
+
+
+def _with_old_walls(solid: shapely.Geometry, floor: Floor) -> shapely.Geometry:
+    """A strip between bare lines may be as wide as a corridor and still be wall, if nothing opens into it."""
+    hollows = hollows_in(solid)
+    hollows = hollows[shapely.length(hollows) > _SHORTEST_OLD_WALL]
+    hollows = hollows[is_narrow(hollows, THICKEST_WALL + 0.1) & ~is_narrow(hollows, THICKEST_CAVITY)]
+    fill = _walled_share(hollows, solid) < 0.4
+    used = shapely.points(
+        as_pairs(floor.pieces[(floor.symbol >= 0) & (floor.role != "window")].mean(1) if fill.any() else [])
+    )
+    fill[shapely.STRtree(used).query(grown(hollows, -0.2), "contains")[0]] = False
+    return shapely.union_all([solid, *hollows[fill]]) if fill.any() else solid
+
+
+def _walled_share(hollows: np.ndarray, solid: shapely.Geometry) -> np.ndarray:
+    """How much of each one's edge has more than a line behind it."""
+    around = shapely.boundary(grown(hollows, 3.5 * HAIR))
+    points = shapely.line_interpolate_point(around[:, None], np.linspace(0, 1, 24), normalized=True)
+    shapely.prepare(solid)
+    return shapely.contains(solid, points).mean(1)
 
 
 def is_narrow(shapes: np.ndarray, width: float) -> np.ndarray:
