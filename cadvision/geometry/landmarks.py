@@ -16,7 +16,7 @@ def swing_radii(drawing: Drawing) -> np.ndarray:
 
 
 def swings(drawing: Drawing) -> tuple[np.ndarray, np.ndarray]:
-    """Hinges and radii of arcs, true or drawn in chords, that have a line, the door's leaf, from centre to end."""
+    """Hinges and radii of arcs, true or in chords, that have a line, the door's leaf, from centre to end."""
     lines = drawing.ends[(drawing.counts == 2) & ~drawing.is_arc]
     if not len(lines):
         return np.zeros((0, 2)), np.zeros(0)

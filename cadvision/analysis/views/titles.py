@@ -18,9 +18,9 @@ _OTHER = re.compile(
     r"|условные)\b|剖面|立面|详图|大样|图例|门窗|系统图|屋顶|屋面|断面|詳細|입면|단면"
 )
 _PLAN = re.compile(
-    r"\b((floor)?plans?|(floor|storey)(?! (slab|level|finish))|basement|mezzanine|layout|planta|plano|pavimento"
-    r"|terreo|grundriss|\w*geschoss|etage|rez-de-chaussee|pianta|plattegrond|verdieping|rzut|pudorys"
-    r"|kat plani|denah|mat bang|план|этаж\w*)\b|平面|평면"
+    r"\b((floor)?plans?|(floor|storey)(?! (slab|level|finish))|basement|mezzanine|layout|planta|plano"
+    r"|pavimento|terreo|grundriss|\w*geschoss|etage|rez-de-chaussee|pianta|plattegrond|verdieping|rzut"
+    r"|pudorys|kat plani|denah|mat bang|план|этаж\w*)\b|平面|평면"
 )
 _REACH = 0.45
 """How far from a view its title may stand, as a share of its size."""
