@@ -1,4 +1,4 @@
-"""The take-off's stages, on a building and on many side by side."""
+"""The take-off's stages: their speed, and when run as a script their errors on generated buildings."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -8,6 +8,7 @@ from harness import Case
 
 from cadvision.analysis.request import Request
 from cadvision.datasets.plans.plan import generate_building
+from cadvision.evaluation.takeoff import OpeningWidthMetric, RoomMetric, WallLengthMetric
 from cadvision.registry import STAGES
 from cadvision.structures.drawing import Drawing
 from cadvision.structures.plan import Plan
@@ -41,3 +42,18 @@ def cases() -> Iterator[Case]:
         drawing = estate(side)
         name = f"openings, walls and rooms of {len(drawing):,} primitives"
         yield Case(name, partial(measure, drawing), large=side > 3)
+
+
+def main() -> None:
+    """Each building has its true labels, so the errors are the take-off's own."""
+    truths = [generate_building(11, index, surroundings=False) for index in range(40)]
+    pairs = [(truth, measure(truth.drawing)) for truth in truths]
+    for metric in (OpeningWidthMetric(), WallLengthMetric(), RoomMetric()):
+        each = [metric.compare(*pair) for pair in pairs]
+        for name, pooled in metric.compute_metrics(each).items():
+            median = np.median([part / whole for part, whole in (row[name] for row in each) if whole])
+            print(f"{name:24} pooled {pooled:.3f}, median building {median:.3f}")
+
+
+if __name__ == "__main__":
+    main()

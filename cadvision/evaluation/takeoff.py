@@ -49,7 +49,7 @@ class OpeningWidthMetric(TakeOffMetric):
             np.array(true, object), self.reach / truth.metres_per_unit, all_matches=False
         )
         errors = [truth.openings[i].width_m - found.openings[j].width_m for i, j in pairs.T]
-        return dict(widths=(np.sum(np.abs(errors) <= self.tolerance), len(true)))
+        return dict(widths=(int(np.sum(np.abs(errors) <= self.tolerance)), len(true)))
 
 
 @METRICS.register_module()
@@ -73,7 +73,7 @@ class WallLengthMetric(TakeOffMetric):
             np.array([(wall.thickness_m, wall.length_m) for wall in plan.walls]).reshape(-1, 2)
             for plan in (truth, found)
         )
-        glazed = np.flatnonzero([wall.glazed for wall in found.walls] if truth.walls else [])
+        glazed = [index for index, wall in enumerate(found.walls) if wall.glazed and truth.walls]
         lines = shapely.STRtree([shapely.LineString(wall.points) for wall in truth.walls])
         for index in glazed:
             claimed[index, 0] = true[lines.nearest(shapely.Point(found.walls[index].points.mean(0))), 0]

@@ -181,6 +181,11 @@ def test_a_line_at_a_jamb_is_a_door_if_it_would_fill_the_gap(length, doors):
     assert all(symbol["bbox"] == approx([3, 1, 3.93, 1.9]) for symbol in plan.symbols)
 
 
+def test_a_post_on_its_own_is_no_door():
+    plan = measured(house(part(BODY), part(shapely.box(6, 3, 6.05, 3.1), DOOR, 9)))
+    assert [symbol["id"] for symbol in plan.symbols] == [0, 1, 2, 3]
+
+
 def test_doors_either_side_of_a_pier_stay_two():
     walls = part(OUTER - shapely.box(1, -1, 1.8, 1) - shapely.box(1.92, -1, 2.72, 1))
     leaves = [door((1, 0.15), (1.8, 0.15), (1, 0.95), 0), door((2.72, 0.15), (1.92, 0.15), (2.72, 0.95), 1)]

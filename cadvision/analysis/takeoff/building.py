@@ -48,7 +48,8 @@ class FindWallsAndRooms:
 
 def _with_floor(plan: Plan, floor: Floor) -> Plan:
     own = [opening for opening in plan.openings if opening.symbol in floor.symbols]
-    gaps = [Gap(*floor.to_metres(opening.jambs), opening.thickness_m or 0.0) for opening in own]
+    jambs = [floor.to_metres(opening.jambs) for opening in own]
+    gaps = [Gap(start, end, opening.thickness_m or 0.0) for (start, end), opening in zip(jambs, own)]
     in_walls = {opening.symbol: gap for opening, gap in zip(own, gaps) if opening.thickness_m is not None}
     masonry = masonry_of(floor)
     in_walls = _spanning(in_walls, masonry)

@@ -54,7 +54,7 @@ def find_doorways(solid: shapely.Geometry, doors: list[Gap], windows: list[Gap])
     start = ends.tip - HAIR * ends.heading
     spans = np.stack([start, start + width * ends.heading], 1)
     tried = _uncrossed(spans, tried, partner)
-    gaps = [Gap(*spans[end], ends.thickness[end], 1 + int(paired[end])) for end in tried]
+    gaps = [Gap(spans[end, 0], spans[end, 1], ends.thickness[end], 1 + int(paired[end])) for end in tried]
     return _needed(gaps, doorway[tried], solid, doors, windows) if gaps else []
 
 
@@ -69,7 +69,8 @@ def gaps_at_ends(solid: shapely.Geometry) -> list[Gap]:
 def _free_ends(walls: Outline) -> _Ends:
     """Where the outline goes out along a wall, turns about within a few edges, and comes back."""
     first = np.arange(len(walls.start))
-    last, turned, found = walls.after, walls.turn, []
+    last, turned = walls.after, walls.turn
+    found: list[list[np.ndarray]] = []
     of_edge, inner = np.full(len(first), -1), []
     for _ in range(_END_EDGES):
         inner.append(last)

@@ -118,7 +118,7 @@ def find_gap(pieces: np.ndarray, hinged: bool, walls: Outline, lines: shapely.ST
 def _at_jamb_lines(gap: Gap, placement: _Placement, walls: np.ndarray, own: np.ndarray) -> Gap:
     """An end that found no face of the solid moves to a wall's line across it, if one is near.
 
-    Where nothing is drawn across an end, the symbol has taken in some wall, and ends at its own last such line.
+    Where nothing is drawn across an end, the symbol has taken in some wall, and ends at its own such line.
     """
 
     def across(pieces: np.ndarray) -> np.ndarray:

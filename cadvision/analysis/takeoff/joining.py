@@ -9,12 +9,13 @@ from cadvision.analysis.request import Request
 from cadvision.analysis.takeoff.floor import Floor, as_pairs, floors_of
 from cadvision.analysis.takeoff.jambs import SLENDER, Gap
 from cadvision.analysis.takeoff.openings import Measured, measure_openings
-from cadvision.geometry.groups import components, group_mean
+from cadvision.geometry.groups import components, dense_ids, group_boxes, group_mean
 from cadvision.registry import STAGES
+from cadvision.structures.classes import BACKGROUND
 from cadvision.structures.plan import Plan
 from cadvision.structures.roles import OPENINGS
 
-_SINGLE, _DOUBLE = "single door", "double door"
+_SINGLE, _DOUBLE, _SLIDING = "single door", "double door", "sliding door"
 _APART, _OUT_OF_LINE = 0.15, 0.25
 """Metres between the parts of one opening: along its wall, and across."""
 _NARROWEST_DOOR, _LEAST_PIER = 0.3, 0.07
@@ -25,10 +26,13 @@ class JoinOpenings:
     """Reads and writes the drawing's ``label``, ``symbol`` and ``score``.
 
     Symbols that fill the same gap are one, as a leaf and its swing are. Two single leaves that close on each
-    other are a double door.
+    other are a double door. A post or a handle that is left over is no door.
     """
 
     def __call__(self, plan: Plan, request: Request) -> Plan:
+        return _without_scraps(self._joined(plan))
+
+    def _joined(self, plan: Plan) -> Plan:
         drawing, names = plan.drawing, plan.drawing.classes.names
         pairs = np.array([pair for floor in floors_of(plan) for pair in _pairs(floor, names)], int)
         if not len(pairs):
@@ -52,6 +56,22 @@ class JoinOpenings:
         label[rows], symbol[rows] = kind[own], ids[leader][own]
         score[rows] = group_mean(score[rows, None], own, np.ones(len(rows)))[own, 0]
         return plan.replace(drawing=drawing.replace(label=label, symbol=symbol, score=score))
+
+
+def _without_scraps(plan: Plan) -> Plan:
+    drawing = plan.drawing
+    doors = [
+        label for label, name in enumerate(drawing.classes.names) if name in (_SINGLE, _DOUBLE, _SLIDING)
+    ]
+    rows = np.flatnonzero(np.isin(drawing.label, doors) & (drawing.symbol >= 0))
+    door = dense_ids(drawing.symbol[rows])
+    boxes = group_boxes(drawing.boxes[rows], door)
+    rows = rows[(boxes[:, 2:] - boxes[:, :2]).max(1)[door] * plan.units[rows] < _NARROWEST_DOOR]
+    if not len(rows):
+        return plan
+    label, symbol = drawing.label.copy(), drawing.symbol.copy()
+    label[rows], symbol[rows] = BACKGROUND, -1
+    return plan.replace(drawing=drawing.replace(label=label, symbol=symbol))
 
 
 def _pairs(floor: Floor, names: tuple[str, ...]) -> Iterator[tuple[int, int, bool]]:
@@ -82,7 +102,7 @@ def _pairs(floor: Floor, names: tuple[str, ...]) -> Iterator[tuple[int, int, boo
 
 
 def _is_one_leaf(kind: str, hull: shapely.Geometry, gap: Gap) -> bool:
-    """Half a double door may have the class of the whole. One swing covers 0.79 of its square, and two 0.5."""
+    """Half a double door may have the whole's class. One swing covers 0.79 of its square, and two 0.5."""
     return kind == _SINGLE or (kind == _DOUBLE and hull.area > 0.65 * gap.width**2)
 
 

@@ -1,6 +1,7 @@
 """The edges of a solid, and rays cast at them."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import shapely
@@ -85,7 +86,7 @@ def polygons_in(shape: shapely.Geometry | np.ndarray) -> np.ndarray:
     return parts[shapely.area(parts) > 0]
 
 
-def grown(shape: shapely.Geometry | np.ndarray, distance: float | np.ndarray) -> np.ndarray:
+def grown(shape: shapely.Geometry | np.ndarray, distance: float | np.ndarray) -> Any:
     """Offset with its corners kept sharp."""
     with np.errstate(all="ignore"):  # GEOS divides by zero at a spike, and then handles it.
         return shapely.buffer(shape, distance, cap_style="square", join_style="mitre", mitre_limit=3)

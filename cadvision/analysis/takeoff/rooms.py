@@ -74,7 +74,7 @@ def without_outlines(
 
 
 def leaks(solid: shapely.Geometry, doors: list[Gap]) -> np.ndarray:
-    """A door with one space on both sides shows that wall is missing. These close that space's narrow necks."""
+    """A door with one space on both sides shows that wall is missing. These close that space's necks."""
     hollows = hollows_in(solid)
     left, right = cells_beside(doors, hollows).T
     found = []
