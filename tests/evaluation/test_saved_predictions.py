@@ -12,6 +12,7 @@ DOOR, WALL = 1, 33
 LINES = [[[10, 10], [20, 10]], [[50, 10], [60, 10]], [[0, 30], [90, 30]], [[0, 30], [90, 30]]]
 TRUTH = Crop.from_lines(
     LINES,
+    id=[7, 2, 5, 0],
     label=[DOOR, DOOR, WALL, 0],
     symbol=[0, 1, -1, -1],
     metres_per_unit=0.1,
@@ -49,7 +50,9 @@ def test_an_svg_may_reorder_and_omit_primitives(folder):
 @pytest.mark.parametrize(("invented", "precision"), [(0.1, 1), (2, 0.8)])
 def test_the_scores_of_symbols_rank_them(folder, invented, precision):
     classes = ["single door", "single door", "wall", "single door"]
-    primitives = [{"class": name, "symbol": symbol} for name, symbol in zip(classes, [0, 1, None, 2])]
+    primitives = [
+        dict(zip(("id", "class", "symbol"), row)) for row in zip([7, 2, 5, 0], classes, [0, 1, None, 2])
+    ]
     symbols = [{"score": value} for value in (0.9, 0.9, invented)]
     (folder / "found" / "b.json").write_text(json.dumps({"symbols": symbols, "primitives": primitives}))
     assert score(folder)["AP50"] == pytest.approx(precision)
@@ -61,6 +64,7 @@ def test_the_scores_of_symbols_rank_them(folder, invented, precision):
         (None, "no prediction for b"),
         ("[1]", "is not a prediction"),
         ('{"primitives": [{"class": "wall"}]}', "has 1 primitives, and the truth 4"),
+        (json.dumps({"primitives": [{"class": "wall", "id": n} for n in (0, 2, 5, 7)]}), "ids are not"),
         ('{"primitives": [{"class": "moat"}]}', "no class 'moat'"),
         (TRUTH.transform(np.eye(2), (1, 0)), "4 of its primitives are not in the truth"),
     ],

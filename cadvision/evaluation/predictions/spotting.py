@@ -42,7 +42,8 @@ def _from_json(path: Path, truth: Drawing) -> Drawing:
     try:
         content = orjson.loads(path.read_bytes())
         scores = {each.get("id", n): each["score"] for n, each in enumerate(content.get("symbols", []))}
-        primitives = sorted(content["primitives"], key=lambda each: each.get("id", 0))
+        primitives = content["primitives"]
+        ids = [each.get("id", row) for row, each in enumerate(primitives)]
         if unknown := {each["class"] for each in primitives} - labels.keys():
             raise CadvisionError(f"{path}: the truth has no class {unknown.pop()!r}. Use its class names.")
         label = np.array([labels[each["class"]] for each in primitives], np.int64)
@@ -56,6 +57,10 @@ def _from_json(path: Path, truth: Drawing) -> Drawing:
     if len(label) != len(truth):
         raise CadvisionError(
             f"{path}: has {len(label):,} primitives, and the truth {len(truth):,}. List each, in its order."
+        )
+    if ids not in (truth.id.tolist(), list(range(len(truth)))):
+        raise CadvisionError(
+            f"{path}: its ids are not the truth's. List the truth's primitives, in its order."
         )
     return truth.replace(label=label, symbol=symbol, score=score)
 
