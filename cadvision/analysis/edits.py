@@ -17,7 +17,7 @@ from cadvision.structures.plan import Plan
 from cadvision.structures.scale import Scale
 from cadvision.structures.sheet import Box
 from cadvision.structures.units import scale_name
-from cadvision.structures.view import View
+from cadvision.structures.view import PLAN, View
 
 _SAME_VIEW_IOU = 0.5
 
@@ -35,7 +35,8 @@ class EditSurvey:
                 notes.append("A corrected view is now cut in another way. Correct it again in the viewer.")
                 continue
             scale = _scale(edit.metres_per_unit, plan) or view.scale
-            views[view.id] = replace(view, kind=edit.kind or view.kind, scale=scale)
+            belief = float(edit.kind == PLAN) if edit.kind else view.belief
+            views[view.id] = replace(view, kind=edit.kind or view.kind, scale=scale, belief=belief)
         scale = _scale(edits.metres_per_unit, plan) or plan.scale
         return plan.replace(scale=scale, views=views, notes=notes, edits=edits)
 

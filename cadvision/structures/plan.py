@@ -84,7 +84,8 @@ class Plan:
             f"{view.name}: {view.scale.doubt}" for view in self.plans if view.scale and view.scale.doubt
         ]
         main = self.scale.doubt if self.plans else _NO_PLAN
-        return [*filter(None, [main]), *doubts, *self.sheet.warnings, *self.notes]
+        kinds = (view.doubt for view in self.views)
+        return [*filter(None, [main, *kinds]), *doubts, *self.sheet.warnings, *self.notes]
 
     def scale_of(self, view: View) -> Scale:
         return view.scale or self.scale

@@ -6,6 +6,7 @@ from cadvision.structures.scale import Scale
 from cadvision.structures.sheet import Box
 
 PLAN, OTHER = "plan", "other"
+_SURE = 0.7
 CELL_KINDS = (None, PLAN, OTHER)
 """What a spot on a sheet can lie in."""
 
@@ -31,6 +32,18 @@ class View:
     @property
     def is_plan(self) -> bool:
         return self.kind == PLAN
+
+    @property
+    def doubt(self) -> str:
+        """What every output says if its kind is not sure."""
+        if (self.belief if self.is_plan else 1 - self.belief) >= _SURE:
+            return ""
+        fate = (
+            "may not be a floor plan, and was counted"
+            if self.is_plan
+            else "may be a floor plan, and was left out"
+        )
+        return f"{self.name}: {fate}. Check it in the viewer."
 
     @property
     def name(self) -> str:

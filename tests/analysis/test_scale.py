@@ -45,7 +45,7 @@ def page(**paper):
 
 
 def chain(metres, turn=0.0, write=lambda span: f"{1000 * span:.0f}"):
-    """An exploded chain of dimensions as one line with ticks, in metres, and its figures in a file's units."""
+    """A chain of dimensions as one line with ticks, in metres, and its figures in a file's units."""
     stops = np.cumsum([0, *SPANS])
     pen = Pen().line(-0.2, -3, stops[-1] + 0.2, -3)
     for stop in stops:

@@ -41,7 +41,8 @@ def clusters(values: np.ndarray, reach: float | np.ndarray, most: int) -> list[n
     >>> [rows.tolist() for rows in clusters(np.array([1, 80, 90, 100, 5000]), 12, 2)]
     [[1, 2, 3], [0]]
     """
-    found, left, reach = [], np.arange(len(values)), np.broadcast_to(reach, values.shape)
+    found: list[np.ndarray] = []
+    left, reach = np.arange(len(values)), np.broadcast_to(reach, values.shape)
     while len(left) and len(found) < most:
         low, high = values[left] - reach[left], values[left] + reach[left]
         depth = np.searchsorted(np.sort(low), low, "right") - np.searchsorted(np.sort(high), low)

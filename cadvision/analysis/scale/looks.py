@@ -33,7 +33,7 @@ def looks(surveyor: Surveyor, ink: Ink) -> Cue:
             continue
         corners = _promising(middles[visible] / pixel, hope[visible]) * pixel
         glimpses = np.stack([ink.glimpse(corner, pixel, (_SIDE, _SIDE)) for corner in corners])
-        kinds, sizes = surveyor.look(glimpses)
+        kinds, sizes = surveyor.look(list(glimpses))
         is_plan = kinds[..., CELL_KINDS.index(PLAN)]
         for corner, seen in zip(corners, is_plan):
             cells = np.floor((middles - corner) / (pixel * CELL))

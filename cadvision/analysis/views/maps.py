@@ -59,5 +59,5 @@ def _mapped(surveyor: Surveyor, ink: Ink, corner: np.ndarray, height: int, width
             own = np.s_[(top - y0) // CELL :, (left - x0) // CELL :]
             place = np.s_[top // CELL : y1 // CELL, left // CELL : x1 // CELL]
             odds[place] = surveyor.look([glimpse])[0][0][own]
-            inked[place] = glimpse[..., 0].reshape((y1 - y0) // CELL, CELL, -1, CELL).any((1, 3))[own]
+            inked[place] = glimpse[..., 0].reshape((y1 - y0) // CELL, CELL, -1, CELL).max((1, 3))[own] > 0
     return KindMap(corner, odds, inked)

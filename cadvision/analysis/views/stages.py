@@ -8,6 +8,7 @@ import numpy as np
 from scipy.spatial import cKDTree
 from scipy.special import expit, logit
 
+from cadvision.analysis.familiarity import familiarity
 from cadvision.analysis.request import Request
 from cadvision.analysis.views.bodies import Body, bodies_in
 from cadvision.analysis.views.maps import CELL_METRES, kind_maps
@@ -27,7 +28,10 @@ _REACH_METRES, _REACH_SHARE = 8.0, 0.3
 _FEWEST_PRIMITIVES = 12
 _SWING_METRES = (0.55, 1.3)
 _TITLE_EVIDENCE = 3.0
-_LEAST_LONE_BELIEF = 0.15
+_DOUBTFUL = (0.02, 0.9)
+_USUAL_FAMILIARITY, _FAMILIARITY_EVIDENCE = 0.28, 4.0
+"""The spotter knows more than this share of most plans, and less of most other views."""
+_LEAST_LONE_BELIEF = 0.08
 """A sheet that is given to us is likely to hold a plan, so its best view needs less to be taken for one."""
 
 
@@ -58,7 +62,9 @@ class FindViews:
             own, body = drawing.take(rows[index]), bodies[index]
             corners = np.sort(_box(body, own) @ up / plan.metres_per_unit, axis=0)
             renumbered[index] = len(views)
-            views.append(View(len(views), OTHER, tuple(corners.ravel().tolist()), belief=body.belief))
+            views.append(
+                View(len(views), OTHER, tuple(corners.ravel().tolist()), belief=_belief(body, own, request))
+            )
         return plan.replace(views=_judged(views), view_of=renumbered[view_of])
 
 
@@ -101,6 +107,14 @@ def _box(body: Body, drawing: Drawing) -> np.ndarray:
     """2×2 corners around the body, and no further out than its strokes."""
     around = np.array([body.cells.min(0) - 2 * CELL_METRES, body.cells.max(0) + 2 * CELL_METRES])
     return around.clip(*drawing.bounds.reshape(2, 2))
+
+
+def _belief(body: Body, drawing: Drawing, request: Request) -> float:
+    """In doubt the spotter is asked too, if it is one that knows buildings."""
+    if not (_DOUBTFUL[0] < body.belief < _DOUBTFUL[1] and "wall" in request.model.classes.names):
+        return body.belief
+    evidence = _FAMILIARITY_EVIDENCE * (familiarity(request.model, drawing) / _USUAL_FAMILIARITY - 1)
+    return float(expit(logit(body.belief) + np.clip(evidence, -_TITLE_EVIDENCE, _TITLE_EVIDENCE)))
 
 
 def _judged(views: Sequence[View]) -> list[View]:

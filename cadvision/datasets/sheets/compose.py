@@ -15,6 +15,7 @@ from cadvision.datasets.sheets.lettering import Office, lettered
 from cadvision.datasets.sheets.wear import worn
 from cadvision.geometry.pose import rotation
 from cadvision.geometry.symbols import with_symbols
+from cadvision.structures.building import Room
 from cadvision.structures.drawing import Drawing
 from cadvision.structures.plan import Plan
 from cadvision.structures.scale import Scale
@@ -65,7 +66,7 @@ def lay_out(seed: int, index: int, whole: bool) -> list[Figure]:
     figures = _arranged(d, figures)
     if d.chance(ODDS["framed"]):
         low, high = Drawing.concatenate([figure.drawing for figure in figures]).bounds.reshape(2, 2)
-        x0, y0, x1, y1 = *(low - d(0.3, 5)).tolist(), *(high + d(0.3, 5)).tolist()
+        x0, y0, x1, y1 = np.hstack([low - d(0.3, 5), high + d(0.3, 5)]).tolist()
         figures += diagrams.frame(d, (x0, y0, x1, y1))
     return figures
 
@@ -135,7 +136,9 @@ def _merged(figures: Sequence[Figure], metres: float, header: float | None, pape
     """One plan of all the figures. Floors share their layers and blocks, but not their symbols."""
     floor = next((figure.drawing for figure in figures if figure.kind == PLAN), figures[0].drawing)
     blocks, symbols = len(floor.insert_names), int(floor.symbol.max()) + 1
-    parts, view_of, views, walls, openings, rooms = [], [], [], [], [], []
+    parts, view_of, walls, openings = [], [], [], []
+    views: list[View] = []
+    rooms: list[Room] = []
     for number, figure in enumerate(figures):
         part, view = figure.drawing, len(views) if figure.kind else -1
         parts.append(
@@ -148,7 +151,9 @@ def _merged(figures: Sequence[Figure], metres: float, header: float | None, pape
         view_of.append(np.full(len(part), view))
         if figure.kind:
             own = _true_scale(metres / figure.enlarged) if figure.enlarged != 1 else None
-            views.append(View(view, figure.kind, figure.body.bounds, figure.title, own))
+            views.append(
+                View(view, figure.kind, figure.body.bounds, figure.title, own, float(figure.kind == PLAN))
+            )
         openings += [replace(gap, symbol=gap.symbol + number * symbols) for gap in figure.openings]
         walls += [replace(wall, view=view) for wall in figure.walls]
         rooms += [replace(room, id=len(rooms) + at, view=view) for at, room in enumerate(figure.rooms)]

@@ -95,7 +95,8 @@ def _ground(d: Dice, width: float, storey: float, storeys: int) -> Pen:
 
 def _front(d: Dice, x0: float, x1: float, storey: float, storeys: int) -> tuple[Pen, list[shapely.Polygon]]:
     """One volume's doors, windows and balconies, and the boxes that cladding must avoid."""
-    pen, holes = Pen(), []
+    pen = Pen()
+    holes: list[shapely.Polygon] = []
     if d.chance(0.12):
         top = storey * d.randint(1, storeys)
         pen.bars(x0, 0, x1, top, d(0.6, 2)).rungs(x0, 0, x1, top + 0.01, storey / d.randint(1, 3))
@@ -132,7 +133,7 @@ def elevation(d: Dice) -> Figure:
             bare = shapely.box(x0, 0, x1, top * d.pick(1, 1, 0.3)) - shapely.union_all(holes)
             pen.put(hatch(bare, clad, d.pick(0, 0, PI / 2)))
             pen.put(hatch(bare, 2 * clad, PI / 2) if d.chance(0.3) else Pen())
-        for angle in d.pick([0], [PI / 2], [0, PI / 2]) * bool(tiled):
+        for angle in d.pick([0.0], [PI / 2], [0.0, PI / 2]) * bool(tiled):
             pen.put(hatch(roof, tiled, angle))
         for x in np.arange(x0, x1, d(2, 5)).tolist() * d.chance(0.2):
             pen.rect(x, 0, x + 0.35, storey * d.pick(1, storeys))
@@ -169,7 +170,8 @@ def section(d: Dice) -> Figure:
                 gap = shapely.box(x - thick / 2, level + d.pick(0, 0.9), x + thick / 2, level + 2.1)
                 if d.chance(0.45):
                     wall -= gap
-                    pen.put(outline(gap)).bars(*gap.bounds, thick / 3)
+                    left, low, right, high = gap.bounds
+                    pen.put(outline(gap)).bars(left, low, right, high, thick / 3)
                 cut += [wall] * (x in (x0, x1) or d.chance(0.8))
             for bay, (left, right) in enumerate(pairwise(stops.tolist())):
                 if bay == stairwell and right - left > 3:

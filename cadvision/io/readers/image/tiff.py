@@ -49,7 +49,8 @@ def read_tiff(path: Path, page: int, check_size: Callable[[int], None]) -> Pictu
 def _pictures(file: tifffile.TiffFile) -> list[Sequence[Any]]:
     """For each picture, the directories that hold its channels. Thumbnails and masks are not pictures."""
     if not (file.is_imagej or file.is_ome or file.is_shaped or file.is_lsm):
-        return [[p] for p in file.pages if not (p.index and (p.keyframe.is_reduced or p.keyframe.is_mask))]
+        pages: list[Any] = list(file.pages)
+        return [[p] for p in pages if not (p.index and (p.keyframe.is_reduced or p.keyframe.is_mask))]
     pictures: list[Sequence[Any]] = []
     for series in file.series:
         if series.is_truncated or any(plane is None for plane in series):
