@@ -6,7 +6,7 @@ from cadvision.structures.scale import Scale
 from cadvision.structures.sheet import Box
 
 PLAN, OTHER = "plan", "other"
-_SURE = 0.7
+_SURE_PLAN, _SURE_OTHER = 0.7, 0.2
 CELL_KINDS = (None, PLAN, OTHER)
 """What a spot on a sheet can lie in."""
 
@@ -36,7 +36,7 @@ class View:
     @property
     def doubt(self) -> str:
         """What every output says if its kind is not sure."""
-        if (self.belief if self.is_plan else 1 - self.belief) >= _SURE:
+        if self.belief >= _SURE_PLAN if self.is_plan else self.belief <= _SURE_OTHER:
             return ""
         fate = (
             "may not be a floor plan, and was counted"

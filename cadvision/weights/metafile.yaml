@@ -60,3 +60,12 @@ surveyor:
   task: spot
   summary: 'the scale and the views, for any spotter: a small U-Net on coarse pictures'
   data: generated sheets
+  config: configs/surveyor.py
+  megabytes: 3.0
+  seed: 0
+  compute:
+    steps: 10300
+    cpu_minutes: 29
+  scores:
+    kind: 0.8305
+    size: 0.4395

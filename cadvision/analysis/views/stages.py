@@ -31,6 +31,8 @@ _TITLE_EVIDENCE = 3.0
 _DOUBTFUL = (0.02, 0.9)
 _USUAL_FAMILIARITY, _FAMILIARITY_EVIDENCE = 0.28, 4.0
 """The spotter knows more than this share of most plans, and less of most other views."""
+_LEAST_BELIEF = 0.4
+"""Under a half, because to lose a plan is worse than to count a section."""
 _LEAST_LONE_BELIEF = 0.08
 """A sheet that is given to us is likely to hold a plan, so its best view needs less to be taken for one."""
 
@@ -119,7 +121,7 @@ def _belief(body: Body, drawing: Drawing, request: Request) -> float:
 
 def _judged(views: Sequence[View]) -> list[View]:
     best = max((view.belief for view in views), default=0.0)
-    least = min(0.5, max(best, _LEAST_LONE_BELIEF))
+    least = min(_LEAST_BELIEF, max(best, _LEAST_LONE_BELIEF))
     return [replace(view, kind=PLAN if view.belief >= least else OTHER) for view in views]
 
 
