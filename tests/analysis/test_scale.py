@@ -99,7 +99,7 @@ def test_no_cue_vetoes_and_one_alone_is_not_sure():
     doors, look = [Peak(np.log(0.001), 0.13, 3, "doors")], [Peak(np.log(0.0011), 0.2, 8, "look")]
     wrong = [Peak(0.0, 0.2, 6, "arcs")]
     assert str(scale := decide(doors, look, wrong)) == "mm, from doors and look"
-    assert scale.sure and not decide(look).sure
+    assert decide(doors, look).sure and not scale.sure and not decide(look).sure
     torn = decide(doors, doors, [Peak(0.0, 0.2, 5, "arcs")])
     assert (torn.name, torn.sure, torn.rivals) == ("mm", False, ["m"])
 

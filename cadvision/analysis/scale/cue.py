@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-_AGREEMENT = 2.5  # spreads
+_AGREEMENT = 2.0  # spreads
 
 
 class Peak(NamedTuple):

@@ -17,6 +17,7 @@ _ANY = np.arange(np.log(1e-7), np.log(1e3), _STEP)
 _RIVAL, _RIVAL_APART = 0.03, 0.15
 _LEAST_WITNESS = 1.0
 """A weaker peak is not named, and does not count towards being sure."""
+_LEAST_DISSENT, _COARSE = 2.0, 0.4
 
 
 class Weighing:
@@ -47,8 +48,10 @@ class Weighing:
         return found
 
     def scale(self, paper: float | None) -> Scale:
-        """The likeliest. It is sure if it has no real rival, two independent things speak for it, and one of
-        those is exact or the scale is a CAD unit. ``paper`` is the metres of paper in a unit."""
+        """The likeliest. It is sure if it has no real rival and independent things bear it out.
+
+        ``paper`` is the metres of paper in a unit.
+        """
         (metres, belief), (rival, rival_belief) = self.likeliest(2, _RIVAL_APART)
         found = np.log(metres)
         chosen = [candidate for candidate in self._listed if abs(np.log(candidate.metres) - found) < _STEP]
@@ -57,12 +60,16 @@ class Weighing:
         )
         peaks = [max(own, key=lambda peak: peak.strength) for own in agreeing if own]
         witnesses = [*(peak.words for peak in peaks), *dict.fromkeys(c.claim for c in chosen if c.claim)]
-        exact = any(peak.exact for peak in peaks) or any(candidate.exact for candidate in chosen)
+        measured = any(peak.exact for peak in peaks)
+        # Without a measurement, a CAD unit or a viewport needs two fine cues for it and none against.
+        fine = sum(peak.spread < _COARSE for peak in peaks) + any(candidate.claim for candidate in chosen)
+        against = any(_is_weighty(cue) and not any(peak.agrees(found) for peak in cue) for cue in self._cues)
+        borne_out = any(candidate.exact for candidate in chosen) and fine >= 2 and not against
         return Scale(
             metres,
             scale_name(metres, paper),
             f"from {_in_a_list(witnesses)}" if witnesses else "assumed, as nothing shows the scale",
-            sure=belief >= SURE and exact and len(witnesses) >= 2,
+            sure=bool(belief >= SURE and (borne_out or (measured and len(witnesses) >= 2))),
             rivals=[scale_name(rival, paper)] if rival_belief > _RIVAL else [],
         )
 
@@ -75,6 +82,10 @@ class Weighing:
         pinned = [peak for cue in self._cues for peak in cue if abs(peak.centre - self._scales[top]) < _STEP]
         centre = min(pinned, key=lambda peak: peak.spread).centre if pinned else self._scales[top]
         return float(f"{np.exp(centre):.6g}")
+
+
+def _is_weighty(cue: Cue) -> bool:
+    return any(peak.strength >= _LEAST_DISSENT and peak.spread > SAME for peak in cue)
 
 
 def _in_a_list(words: Sequence[str]) -> str:

@@ -15,7 +15,7 @@ def swings(drawing: Drawing) -> Cue:
     return [
         Peak(
             np.log(SWING_METRES) - np.median(radii[rows]),
-            0.08 + 0.2 / len(rows),
+            0.11 + 0.2 / len(rows),
             4.5 * len(rows) / (len(rows) + 3),
             counted(len(rows), "door swing"),
         )
