@@ -1,25 +1,25 @@
 cadtransformer_lite:
   task: spot
   summary: 'default: small raster backbone, geometry features, k-NN transformer'
-  data: generated plans
+  data: generated plans, plots and scans, going on from the 6,000 steps of 0.2.0
   config: configs/cadtransformer_lite.py
   megabytes: 6.8
   seed: 0
   compute:
-    steps: 6000
-    cpu_minutes: 35
+    steps: 14700
+    cpu_minutes: 116
   scores:
-    PQ: 0.9571
-    SQ: 0.9886
+    PQ: 0.9606
+    SQ: 0.9921
     RQ: 0.9682
-    PQ_things: 0.9574
-    SQ_things: 0.9885
-    RQ_things: 0.9685
-    PQ_stuff: 0.9425
-    SQ_stuff: 0.9908
-    RQ_stuff: 0.9513
-    F1: 0.9852
-    wF1: 0.9894
+    PQ_things: 0.9604
+    SQ_things: 0.9923
+    RQ_things: 0.9679
+    PQ_stuff: 0.9682
+    SQ_stuff: 0.9825
+    RQ_stuff: 0.9854
+    F1: 0.9812
+    wF1: 0.986
 cadtransformer_hrnet:
   task: spot
   summary: 'the paper: HRNetV2-W48, ViT-S, Random Layer'

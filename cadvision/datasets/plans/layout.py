@@ -214,7 +214,7 @@ def _cut_corner(d: Dice, corner: complex, walls: list[Wall]) -> list[Wall]:
         else:
             wall.end = complex(*wall.at(wall.length - back))
             tips.append(wall.end)
-    room.take(*tips)
+    room.take(tips[0], tips[1])
     start, end = tips if ((corner - tips[0]) / (tips[1] - tips[0])).imag < 0 else tips[::-1]
     return [Wall(start, end, meeting[0].thick, left=room)]
 

@@ -35,7 +35,7 @@ _INNER_DOORS = {
     "opening symbol": 0.5,
     "gap": 1.2,
 }
-_CLOSET_DOORS = {"single door": 3, "double door": 3, "sliding door": 4, "folding door": 4}
+_CLOSET_DOORS: dict[str, float] = {"single door": 3, "double door": 3, "sliding door": 4, "folding door": 4}
 _OUTER_DOORS = {
     "single door": 4,
     "double door": 6,

@@ -5,6 +5,9 @@ import math
 from cadvision.datasets.plans.dice import Dice
 from cadvision.datasets.plans.pen import PI, Pen, Point
 
+_WINDERS: list[list[Point]] = [[(1, 1)], [(1, 0.58), (0.58, 1)], [(1, 0.4), (1, 1), (0.4, 1)]]
+"""Where the winding treads of half a landing end, in shares of its sides."""
+
 
 def stairs(d: Dice, width: float, length: float) -> Pen:
     if width > 1.9 and length < 1.4 * width and d.chance(0.22):
@@ -76,7 +79,7 @@ def _half_turn(d: Dice, width: float, length: float) -> Pen:
         )
     if d.chance(0.25):
         winders = Pen().line(0, top, 0, length)
-        for across, ahead in d.pick([(1, 1)], [(1, 0.58), (0.58, 1)], [(1, 0.4), (1, 1), (0.4, 1)]):
+        for across, ahead in d.choice(_WINDERS):
             winders.line(well / 2, top, across * width / 2, top + ahead * (length - top))
         pen.put(winders.mirror())
     elif d.chance(0.15):
