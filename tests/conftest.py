@@ -21,3 +21,11 @@ def external_data():
     if not folder:
         pytest.skip("CADVISION_EXTERNAL_DATA is not set")
     return Path(folder)
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    """ezdxf logs a damaged file's bytes as lone surrogates, which xdist cannot send between processes."""
+    report = yield
+    report.sections = [(title, text.encode(errors="replace").decode()) for title, text in report.sections]
+    return report

@@ -83,4 +83,5 @@ class SpotResult:
 
     def _answer(self) -> str:
         labels = zlib.crc32(self.drawing.symbol.tobytes(), zlib.crc32(self.drawing.label.tobytes()))
-        return repr((labels, self.scale, self.views, [room.name for room in self.plan.rooms]))
+        views = [(view.kind, self.plan.scale_of(view).metres_per_unit) for view in self.views]
+        return repr((labels, views, [room.name for room in self.plan.rooms]))

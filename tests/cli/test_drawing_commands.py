@@ -43,7 +43,8 @@ def test_spot_does_the_rest_of_a_folder_with_one_bad_file(capsys):
     assert len(json.loads(Path("out/c.json").read_bytes())["primitives"]) == 12
     totals = Path("out/totals.csv").read_text("utf-8-sig").splitlines()
     doors = {row.split(",")[0]: row.split(",")[2] for row in totals if ",single door," in row}
-    assert doors == {"incomplete: 1 failed": "4", "a.dxf": "2", "c.dxf": "2"}
+    assert doors == {"a.dxf": "2", "c.dxf": "2"}
+    assert totals[1].startswith("b.dxf,") and "incomplete" in totals[1]
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ _OTHER = re.compile(
     r"\b(sections?|elevations?|details?|schedules?|legend[ae]?|key|diagrama?|facades?|roof(?! level)"
     r"|(front|rear|side|left|right) view|cortes?|secc?ion|seccio|elevac[aiõ]\w*|alzados?|fachadas?"
     r"|detal[hl]es?|leyenda|quadro|cuadro|cobertura|vista|coupe|toiture|sezione|prospetto|copertura"
-    r"|\w*schnitt|\w*ansicht|\w*liste|dachaufsicht|doorsnede|\w*gevel|przekroj|elewacja|kesit\w*|gorunus\w*"
+    r"|\w*schnitt|\w*ansicht|\w*liste|dachaufsicht|doorsnede|\w*gevel|przekroj|schema|elewacja|kesit\w*|gorunus\w*"
     r"|potongan|tampak|mat (cat|dung)|разрез|фасад|узел|сечение|схема|экспликация|кровли|спецификация"
     r"|условные)\b|剖面|立面|详图|大样|图例|门窗|系统图|屋顶|屋面|断面|詳細|입면|단면"
 )
