@@ -21,6 +21,7 @@ from cadvision.analysis.takeoff.rooms import (
     points_beside,
     without_outlines,
 )
+from cadvision.geometry.groups import dense_ids
 from cadvision.geometry.symbols import with_places
 from cadvision.registry import STAGES
 from cadvision.structures.building import Opening, Room, Wall
@@ -29,6 +30,7 @@ from cadvision.structures.ragged import groups
 from cadvision.structures.roles import OPENINGS
 
 _LEAST_BUILDING_M2, _LONGEST_POST = 4.0, 0.8
+_RARE_METRES = 3.0
 _SEAM = 0.2
 """What may be left open between an opening and its wall."""
 _NOISE = {False: 0.012, True: 0.025}
@@ -70,6 +72,7 @@ def _with_floor(plan: Plan, floor: Floor) -> Plan:
     runs = centre_lines(solid, spaces.indoors, glazing, _NOISE[floor.on_paper])
 
     hosts, open_lengths = _hosts([*gaps, *doorways], runs)
+    runs = _as_thick_as_their_walls(runs, open_lengths)
     placed = {
         opening.symbol: _placed(
             opening, gap, _id(host, plan.walls), [_id(side, plan.rooms) for side in sides]
@@ -162,6 +165,23 @@ def _hosts(gaps: list[Gap], runs: list[Run]) -> tuple[list[int], list[float]]:
         host = run[rows[own[0]]]
         lengths[host] = lines[host].intersection(shapely.union_all(zones[gap[rows[own]]])).length
     return hosts.tolist(), lengths.tolist()
+
+
+def _as_thick_as_their_walls(runs: list[Run], open_lengths: list[float]) -> list[Run]:
+    """A run of a rare thickness that is mostly openings has that of its frames, and takes its neighbour's."""
+    thickness, length = np.array([(run.thickness, run.length) for run in runs]).reshape(-1, 2).T
+    kind, net = dense_ids(thickness), length - open_lengths
+    hollow = (net < length / 2) & (np.bincount(kind, net)[kind] < _RARE_METRES)
+    lines = np.array([shapely.linestrings(as_pairs(run.points)) for run in runs], object)
+    heading = np.exp(2j * np.angle([run.points[-1] - run.points[0] for run in runs]))
+    rows = np.flatnonzero(hollow)
+    one, other = shapely.STRtree(lines).query(lines[rows], "dwithin", 2 * _SEAM)
+    one, solid = rows[one], np.array([not run.glazed for run in runs], bool) & ~hollow
+    fits = solid[other] & ((heading[one] / heading[other]).real > 0.9)
+    one, other, runs = one[fits], other[fits], list(runs)
+    for index in least_of_each(one, -shapely.length(lines[other])).tolist():
+        runs[one[index]] = runs[one[index]]._replace(thickness=runs[other[index]].thickness)
+    return runs
 
 
 def _placed(opening: Opening, gap: Gap, wall: int | None, sides: Sequence[int | None]) -> Opening:
