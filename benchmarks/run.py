@@ -14,7 +14,7 @@ from cadvision.cli.heap import keep_freed_memory
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))  # the ops' direct forms
 
-TOPICS = ("files", "readers", "pdf", "scans", "stages", "spotting", "research", "boundaries")
+TOPICS = ("files", "readers", "pdf", "scans", "stages", "takeoff", "spotting", "research", "boundaries")
 HEADER = "| Case | Seconds | Range | Added MB | Speed |\n|---|---|---|---|---|"
 
 

@@ -6,7 +6,7 @@ from cadvision.analysis.scale.cue import Cue, Peak, clusters, counted
 from cadvision.geometry.landmarks import parallel_gaps, swing_radii
 from cadvision.structures.drawing import Drawing
 
-SWING_METRES, WALL_METRES = 0.76, 0.17
+SWING_METRES, WALL_METRES = 0.8, 0.17
 
 
 def swings(drawing: Drawing) -> Cue:
@@ -16,7 +16,7 @@ def swings(drawing: Drawing) -> Cue:
         Peak(
             np.log(SWING_METRES) - np.median(radii[rows]),
             0.11 + 0.2 / len(rows),
-            4.5 * len(rows) / (len(rows) + 3),
+            6 * len(rows) / (len(rows) + 4.5),
             counted(len(rows), "door swing"),
         )
         for rows in clusters(radii, 0.25, 4)
