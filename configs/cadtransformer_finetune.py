@@ -4,7 +4,7 @@ _base_ = ["cadtransformer_lite.py"]
 
 load_from = "cadtransformer_lite"
 
-custom_imports = dict(imports=["cadvision.engine.tuning"])
+custom_imports = dict(imports=["cadvision.apis.tuning"])
 custom_hooks = [dict(type="TuningHook", generated=dict(length=12, seed=2))]
 
 tiles = dict(_delete_=True, type="TuningDrawings", data_root="tiles", pipeline=[dict(type="PackDrawing")])

@@ -50,6 +50,7 @@ def generate_sheet(seed: int, index: int = 0) -> Plan:
     return _merged(*_on_paper(d, figures) if d.chance(ODDS["paper"]) else _in_model_space(d, figures))
 
 
+@np.errstate(invalid="ignore")  # GEOS warns when it shrinks a thin roof to nothing.
 def lay_out(seed: int, index: int, whole: bool) -> list[Figure]:
     """A sheet's figures, in metres. Floors that are not ``whole`` vary more, and have no take-off."""
     d = Dice(f"sheet {seed} {index}")

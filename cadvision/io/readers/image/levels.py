@@ -12,8 +12,8 @@ def robust_range(pixels: np.ndarray) -> tuple[float, float]:
     Those lie further from the body of the values than the body is wide. The body runs between two quantiles,
     less a single value at either end that stands so far apart.
 
-    >>> robust_range(np.array([0] * 500 + [220, 857] * 900 + [65535]))
-    (220.0, 857.0)
+    >>> robust_range(np.array([0] * 500 + [820, 857] * 900 + [65535]))
+    (820.0, 857.0)
     """
     values = pixels.ravel()
     if values.size > _SAMPLES:
