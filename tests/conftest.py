@@ -7,6 +7,7 @@ from hypothesis import settings
 # Scores and bit-for-bit resumption are those of the CPU. "-1" hides CUDA on Windows too, unlike "".
 os.environ["CUDA_VISIBLE_DEVICES"] = "-1"
 
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # for the tests that import onnxruntime themselves
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
 

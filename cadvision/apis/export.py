@@ -13,6 +13,7 @@ from cadvision.datasets.plans.plan import generate_plan
 from cadvision.errors import CadvisionError, UsageError
 from cadvision.io.files import whole_file
 from cadvision.structures.tile import TileBatch
+from cadvision.tracing.recogniser import without_telemetry
 
 BOUNDARY_OUTPUTS = ("boundary", "distance", "features", "junctions")
 _ONNX_TOLERANCE = 2e-3  # of the mean error
@@ -39,7 +40,8 @@ class _TileNetwork(nn.Module):
 
 def export_onnx(model: Any, path: Path, height: int, width: int) -> None:
     """A boundary model, from a 1×3×height×width ``image`` to ``BOUNDARY_OUTPUTS``, checked in onnxruntime."""
-    import onnxruntime
+    with without_telemetry():
+        import onnxruntime
 
     if not hasattr(model, "estimate"):
         raise UsageError(f"{path}: only boundary models export to ONNX. Write a spotter as .pt2.")
@@ -66,7 +68,9 @@ def export_onnx(model: Any, path: Path, height: int, width: int) -> None:
             raise CadvisionError("Exporting to ONNX needs `pip install onnx onnxscript`.") from error
         assert program is not None
         program.save(scratch, external_data=False)
-        found = onnxruntime.InferenceSession(scratch).run(None, {"image": image.numpy()})
+        with without_telemetry():
+            session = onnxruntime.InferenceSession(scratch)
+        found = session.run(None, {"image": image.numpy()})
         for name, theirs, ours in zip(BOUNDARY_OUTPUTS, found, expected):
             if not (error_size := np.abs(theirs - ours.numpy()).mean()) < _ONNX_TOLERANCE:
                 raise CadvisionError(

@@ -70,7 +70,7 @@ def _network(name: str) -> Any:
         raise CadvisionError(
             "The network that reads lettering is missing. Run: pip install 'rapidocr~=3.10.1'"
         )
-    with _without_telemetry():
+    with without_telemetry():
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
@@ -82,7 +82,7 @@ def _network(name: str) -> Any:
 
 
 @contextmanager
-def _without_telemetry() -> Iterator[None]:
+def without_telemetry() -> Iterator[None]:
     """ONNX Runtime reports its use to its maker, unless this is set when it starts."""
     unset = _NO_TELEMETRY not in os.environ
     os.environ.setdefault(_NO_TELEMETRY, "1")

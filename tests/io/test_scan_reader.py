@@ -138,5 +138,6 @@ def test_reading_lettering_leaves_no_trace_in_the_process_or_its_home(tmp_path):
         "assert os.environ == before and not logging.root.handlers and 'rapidocr' not in sys.modules"
     )
     environment = os.environ | {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
+    environment.pop("ORT_DISABLE_TELEMETRY", None)
     done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True)
     assert (done.returncode, done.stdout + done.stderr, list(tmp_path.iterdir())) == (0, "", [])

@@ -100,9 +100,9 @@ def _units_of(typical: float, decimal: bool) -> list[tuple[float, float]]:
 
 
 def areas(sheet: Sheet, lines: Lines) -> Cue:
-    """From the areas printed in rooms that are plain rectangles."""
+    """From the areas printed in plain rectangles. Lines beyond the nearest would be the walls' far faces."""
     labels = [(text, area) for text in _sample(sheet.texts) if (area := split_area(text.text, False)[1])]
-    label, width, depth = rectangles_around([text for text, _ in labels], lines, 2).T
+    label, width, depth = rectangles_around([text for text, _ in labels], lines, 1).T
     stated = np.array([area for _, area in labels])[label.astype(int)]
     return _room_peaks(label, stated, width * depth, "printed area", least=2.5)
 
