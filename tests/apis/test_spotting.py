@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -103,6 +104,12 @@ def test_few_lines_or_copies_of_one_make_no_symbol(spotter, count):
     result = spotter(Drawing.from_lines([[[0, 0], [4000, 0]]] * count))
     assert len(result.drawing) == count and result.symbols == []
     assert len(set(result.drawing.label)) == min(count, 1)
+
+
+def test_single_line_partitions_that_end_inside_walls_part_the_sample_plans_rooms(spotter):
+    rooms = spotter(Path(__file__).parents[2] / "demo" / "plan.dxf").plan.rooms
+    expected = [10.9, 13.0, 18.1, 18.6, 19.1, 21.6, 24.8, 26.1, 30.8]
+    assert sorted(room.area_m2 for room in rooms) == pytest.approx(expected, rel=0.03)
 
 
 def test_a_boundary_model_is_refused():

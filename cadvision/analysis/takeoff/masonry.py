@@ -173,8 +173,15 @@ def _strays(
     lone[partly] = np.bincount(crossed, minlength=len(partly)) > 2
     lone &= (length > _SHORTEST_STRAY) & (width < _WIDEST_PEN) & ~filled & ~at_opening
     loose = loose_ends(pieces[lone].ravel(), floor.pieces[(is_wall & ~stray) | is_opening]).reshape(-1, 2)
-    stray[rows[lone]] |= loose.any(1)
+    # A partition that is drawn as one line may end inside the walls that it meets, touching neither face.
+    in_walls = shapely.dwithin(two_faced(solid), tips.reshape(-1, 2)[lone], TOUCH)
+    stray[rows[lone]] |= (loose & ~in_walls).any(1)
     return stray
+
+
+def two_faced(solid: shapely.Geometry) -> shapely.Geometry:
+    """Without the walls that are single lines."""
+    return grown(grown(solid, -1.6 * HAIR), 1.7 * HAIR)
 
 
 def _strokes(pieces: np.ndarray, width: np.ndarray, solid: shapely.Geometry) -> np.ndarray:

@@ -7,7 +7,7 @@ import shapely
 
 from cadvision.analysis.takeoff.floor import Floor, as_lines, as_pairs
 from cadvision.analysis.takeoff.jambs import Gap
-from cadvision.analysis.takeoff.masonry import HAIR, THICKEST_CAVITY, is_narrow
+from cadvision.analysis.takeoff.masonry import HAIR, THICKEST_CAVITY, is_narrow, two_faced
 from cadvision.analysis.takeoff.outline import grown, hollows_in, least_of_each, polygons_in
 
 _LEAST_ROOM_M2, _LEAST_HOUSE_M2 = 0.6, 15.0
@@ -50,7 +50,7 @@ def without_outlines(
     They are dropped where they fence in an empty space with no window, as paving and roofs do, and where they
     cut a space with no door off a room, as worktops and shower trays do.
     """
-    thick = grown(grown(solid, -1.6 * HAIR), 1.7 * HAIR)
+    thick = two_faced(solid)
     if not thick.length > 0.5 * solid.length:
         return solid
     hollows = hollows_in(solid)
