@@ -1,12 +1,8 @@
 """How well the scale and the views of generated sheets are found."""
 
-from collections.abc import Sequence
-from typing import Any
-
 import numpy as np
-from mmengine.evaluator import BaseMetric
 
-from cadvision.evaluation.spotting.base import share
+from cadvision.evaluation.shares import ShareMetric
 from cadvision.registry import METRICS
 from cadvision.structures.plan import Plan
 from cadvision.structures.view import CELL_KINDS, PLAN
@@ -14,23 +10,8 @@ from cadvision.structures.view import CELL_KINDS, PLAN
 SCALE_TOLERANCE = 0.02
 
 
-class _ShareMetric(BaseMetric):
-    """Each figure is a part over a whole, both summed over the samples."""
-
-    default_prefix = ""
-
-    def process(self, data_batch: Any, data_samples: Sequence[dict]) -> None:
-        self.results += [self.count(sample) for sample in data_samples]
-
-    def count(self, sample: dict) -> dict[str, tuple[float, float]]:
-        raise NotImplementedError
-
-    def compute_metrics(self, results: list[dict]) -> dict[str, float]:
-        return {name: share(*np.sum([result[name] for result in results], 0)) for name in results[0]}
-
-
 @METRICS.register_module()
-class GlimpseMetric(_ShareMetric):
+class GlimpseMetric(ShareMetric):
     """The surveyor alone: the share of the cells in views that get their ``kind``, and of those in plans
     that get their ``size`` of pixel within 15%."""
 
@@ -43,7 +24,7 @@ class GlimpseMetric(_ShareMetric):
 
 
 @METRICS.register_module()
-class ScaleMetric(_ShareMetric):
+class ScaleMetric(ShareMetric):
     """Of the sheets that hold a plan, the share whose ``scale`` is within 2%, is that and called ``sure``,
     or is ``honest``: right or else not called sure."""
 
@@ -56,7 +37,7 @@ class ScaleMetric(_ShareMetric):
 
 
 @METRICS.register_module()
-class ViewMetric(_ShareMetric):
+class ViewMetric(ShareMetric):
     """``views``: F1 of the plans, a true one being found if it holds the centre of just one.
     ``clean``: the share of the symbols found that lie in true plans.
     ``kept``: the share of the true symbols that lie in the plans found."""
@@ -73,4 +54,4 @@ class ViewMetric(_ShareMetric):
 
 
 def _symbols_in_plans(symbols: Plan, views: Plan) -> int:
-    return int(np.isin(views.view_of[symbols.footprints.first], [view.id for view in views.plans]).sum())
+    return int(views.counted[symbols.footprints.first].sum())

@@ -1,33 +1,25 @@
 """Metrics of a take-off. Each compares a sample's ``pred_plan`` with its ``gt_plan``."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import shapely
-from mmengine.evaluator import BaseMetric
 
-from cadvision.evaluation.spotting.base import share
+from cadvision.evaluation.shares import ShareMetric
 from cadvision.registry import METRICS
 from cadvision.structures.plan import Plan
 
 
-class TakeOffMetric(BaseMetric):
-    """Every figure is a ratio of two sums over the sheets."""
+class TakeOffMetric(ShareMetric):
+    """Compares ``gt_plan`` with ``pred_plan``."""
 
-    default_prefix = ""
-
-    def process(self, data_batch: Any, data_samples: Sequence[dict]) -> None:
-        self.results += [self.compare(sample["gt_plan"], sample["pred_plan"]) for sample in data_samples]
+    def count(self, sample: dict) -> dict[str, tuple[float, float]]:
+        return self.compare(sample["gt_plan"], sample["pred_plan"])
 
     @abstractmethod
     def compare(self, truth: Plan, found: Plan) -> dict[str, tuple[float, float]]:
         """One sheet's numerator and denominator for each figure."""
-
-    def compute_metrics(self, results: list[dict[str, tuple[float, float]]]) -> dict:
-        names = results[0] if results else ()
-        return {name: share(*np.sum([result[name] for result in results], 0)) for name in names}
 
 
 @METRICS.register_module()

@@ -3,6 +3,7 @@
 import numpy as np
 
 from cadvision.datasets.plans.dice import Dice
+from cadvision.datasets.plans.pen import drawing_of_strokes
 from cadvision.datasets.plans.sketch import Sketch, label_of
 from cadvision.geometry.groups import dense_ids
 from cadvision.structures.classes import FLOORPLANCAD
@@ -85,12 +86,8 @@ def draft(sketch: Sketch) -> Drawing:
     shapes = [np.hypot(*(s[:, 2:4] - s[:, :2]).T).round(4).tobytes() for _, _, s in items]
     block = np.array([blocks.setdefault(key, len(blocks)) for key in zip(kinds, shapes)])
     copied = (insert >= 0) & (insert < 2 * len(kinds))
-    keep = np.ones((len(strokes), 3), bool)
-    keep[:, 2] = strokes[:, 6] > 0
-    return Drawing.from_arrays(
-        strokes[:, :6].reshape(-1, 3, 2)[keep],
-        keep.sum(1),
-        strokes[:, 6],
+    return drawing_of_strokes(
+        strokes,
         label=label[item],
         symbol=np.where(FLOORPLANCAD.is_thing[label], np.arange(len(items)), -1)[item],
         layer=layer,

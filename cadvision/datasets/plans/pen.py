@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from cadvision.geometry.tiling import clip_segments
+from cadvision.structures.drawing import Drawing
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
@@ -180,3 +181,10 @@ class Pen:
     def mirror(self) -> Self:
         """Add the mirror image, across x = 0, of all so far."""
         return self.put(self, sx=-1)
+
+
+def drawing_of_strokes(strokes: np.ndarray, **fields: Any) -> Drawing:
+    """A pen's N×7 strokes as primitives. A line loses its repeated end."""
+    kept = np.ones((len(strokes), 3), bool)
+    kept[:, 2] = strokes[:, 6] > 0
+    return Drawing.from_arrays(strokes[:, :6].reshape(-1, 3, 2)[kept], kept.sum(1), strokes[:, 6], **fields)

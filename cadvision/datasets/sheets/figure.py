@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 import shapely
 
-from cadvision.datasets.plans.pen import Pen
+from cadvision.datasets.plans.pen import Pen, drawing_of_strokes
 from cadvision.structures.building import Opening, Room, Wall
 from cadvision.structures.drawing import Drawing
 from cadvision.structures.sheet import Dimension, Text
@@ -80,8 +80,4 @@ class Figure:
 
 def drawing_of(pen: Pen) -> Drawing:
     """A pen's strokes as background."""
-    strokes = pen.strokes
-    kept = np.ones((len(strokes), 3), bool)
-    kept[:, 2] = strokes[:, 6] > 0
-    vertices = strokes[:, :6].reshape(-1, 3, 2)[kept]
-    return Drawing.from_arrays(vertices, kept.sum(1), strokes[:, 6], metres_per_unit=1.0)
+    return drawing_of_strokes(pen.strokes, metres_per_unit=1.0)
